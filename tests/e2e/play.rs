@@ -197,3 +197,21 @@ fn all_paths_follows_both_outcomes_of_placing_an_enchantment() {
     assert_eq!(texts(&play(&sandbox, ""), "assumed"), ["add_ee(fog)=1"]);
     assert_eq!(texts(&play(&sandbox, "--set add_ee(fog)=0"), "effect")[1], "gains 2 exp");
 }
+
+#[test]
+fn a_fraction_that_comes_to_zero_has_no_sign() {
+    let sandbox = scenes(
+        "SET x, -2.5\nF_MUL x, 0\nN: #<x>\nF_COMPARE -0.0, 0\nIF= @same\nN: Less.\nEND\n@same\nN: Same.\nEND",
+    );
+    assert_eq!(texts(&play(&sandbox, ""), "text"), ["0", "Same."]);
+}
+
+#[test]
+fn a_percent_code_shows_the_name_of_its_row_unless_only_the_game_can_fill_it_in() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Mod/world.ini", "[world]\nname=Mod\n");
+    let tables = "+ITEMS\n7, \"Net\"\n-ITEMS\n+MONSTERS\n7, \"Eel\"\n-MONSTERS";
+    let scene = "+SCENES\nSCENE 0\nN: %I7 %M7 %K7 %S7 %R1\nEND\n-SCENES";
+    sandbox.write("Mod/quest.txt", format!("{tables}\n{scene}\n"));
+    assert_eq!(texts(&play(&sandbox, ""), "text"), ["Net Eel %K7 %S7 1"]);
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use modpacker_core::index::{FILES, LABELS};
-use modpacker_core::schema::{Role, Scripts};
+use modpacker_core::schema::{Role, ScriptSettings};
 use modpacker_core::{FileId, Occurrence, Spelling};
 
 use crate::{Analysis, Kind};
@@ -112,8 +112,9 @@ impl Analysis {
     /// Whether a script may use a name of this kind that no record defines.
     pub fn needs_no_record(&self, kind: Kind) -> bool {
         let scripts = self.summary.schema().and_then(|schema| schema.settings.scripts.as_ref());
-        let is_state =
-            |it: &Scripts| it.variables == kind.name || it.flags.as_deref() == Some(kind.name);
+        let is_state = |it: &ScriptSettings| {
+            it.variables == kind.name || it.flags.as_deref() == Some(kind.name)
+        };
         kind.name == LABELS || scripts.is_some_and(is_state)
     }
 

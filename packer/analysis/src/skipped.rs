@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use modpacker_core::rules::OVER_LIMIT;
-use modpacker_core::{Clue, FileId, Finding, MAX_PER_RULE, Name};
+use modpacker_core::{CascadeHint, FileId, Finding, MAX_PER_RULE, Name};
 use modpacker_format::Hash;
 use modpacker_format::internal::Blob;
 use serde::{Deserialize, Serialize};
@@ -52,7 +52,9 @@ impl Concerned {
         for finding in findings {
             concerned.files.insert(finding.at.file);
             concerned.is_past_limit |= *finding.rule == OVER_LIMIT;
-            if let Some(Clue::Wants { meant: Some(unused), .. }) = finding.clue.as_deref() {
+            if let Some(CascadeHint::UnknownName { meant: Some(unused), .. }) =
+                finding.hint.as_deref()
+            {
                 concerned.unused_in.insert(unused.file);
             }
         }

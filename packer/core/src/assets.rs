@@ -7,13 +7,40 @@ use super::rules::{
     UNFAMILIAR_FORMAT, UNUSED_FILE, WRONG_ENCODING,
 };
 use super::{
-    Clue, Content, Context, Damage, Entry, FileId, FileUse, Finding, Format, Reading, Span, a,
-    has_extension, is_rare_picture,
+    CascadeHint, Content, Context, Damage, Entry, FileId, FileUse, Finding, Format, Reading, Span,
+    a, capitalised, has_extension, is_rare_picture,
 };
 use crate::schema::{Media, Severity};
 
 pub(super) fn check(context: &Context, reading: &mut Reading) {
     let folder = context.folder;
+    let uses = uses_by_file(context, reading);
+    let findings = &mut reading.findings;
+
+    for (file, entry) in folder.files().filter(|(_, entry)| !entry.is_po_file()) {
+        let is_read = reading.read_as.contains_key(&file);
+        if folder.was_too_large(file) {
+            findings.push(folder.limits.file_too_large(file));
+        } else if is_read && entry.content.format().is_none() {
+            continue;
+        } else if let Some(uses) = uses.get(&file) {
+            for used in uses {
+                findings.extend(fault(file, used.media, used.span, context));
+            }
+        } else if is_read {
+            findings.extend(fault(file, None, file.whole(), context));
+        } else if let Some(finding) = of_unused_file(file, entry, context) {
+            // An own game has its own list, of which only a few get a note.
+            if *finding.rule == UNUSED_FILE && !context.schema.settings.loads_any_file {
+                reading.unused.push(file);
+            }
+            findings.push(finding);
+        }
+    }
+}
+
+/// For each file, its first use as each kind of media.
+fn uses_by_file(context: &Context, reading: &Reading) -> HashMap<FileId, Vec<FileUse>> {
     let mut uses: HashMap<FileId, Vec<FileUse>> = HashMap::default();
     for used in &reading.files {
         let same_file = uses.entry(used.file).or_default();
@@ -22,40 +49,24 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
             None => same_file.push(*used),
         }
     }
+
     // A file that a mistyped path was meant for is not also unused.
     let mistyped = reading.findings.iter().filter(|finding| finding.rule.name == MISSING_FILE.name);
     let meant = mistyped.filter_map(|finding| finding.meant.as_deref());
-    for file in meant.filter_map(|path| folder.find(path)) {
+    for file in meant.filter_map(|path| context.folder.find(path)) {
         uses.entry(file).or_insert_with(|| vec![FileUse::of(file)]);
     }
-    for (file, entry) in folder.files().filter(|(_, entry)| !entry.is_po_file()) {
-        let uses = uses.get(&file).map_or(&[][..], Vec::as_slice);
-        let findings = &mut reading.findings;
-        if folder.was_too_large(file) {
-            findings.push(folder.limits.file_too_large(file));
-        } else if reading.read_as.contains_key(&file) && entry.content.format().is_none() {
-            continue;
-        } else if uses.is_empty() && !reading.read_as.contains_key(&file) {
-            let fault = fault(file, None, file.whole(), context);
-            let fault = fault
-                .map(|fault| Finding { severity: fault.severity.max(Severity::Warning), ..fault });
-            let finding = fault
-                .or_else(|| document(file, entry, context))
-                .or_else(|| unused(file, entry, context));
-            // An own game has its own list, of which only a few get a note.
-            if !context.schema.settings.loads_any_file
-                && finding.as_ref().is_some_and(|it| *it.rule == UNUSED_FILE)
-            {
-                reading.unused.push(file);
-            }
-            findings.extend(finding);
-        } else if uses.is_empty() {
-            findings.extend(fault(file, None, file.whole(), context));
-        } else {
-            findings
-                .extend(uses.iter().filter_map(|used| fault(file, used.media, used.span, context)));
-        }
+    uses
+}
+
+fn of_unused_file(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
+    let Some(mut fault) = fault(file, None, file.whole(), context) else {
+        return document(file, entry, context).or_else(|| unused(file, entry, context));
+    };
+    if fault.severity == Severity::Error {
+        fault.severity = Severity::Warning;
     }
+    Some(fault)
 }
 
 /// What is wrong with a picture or a sound, where something `wants` it to be one.
@@ -85,7 +96,7 @@ fn fault(file: FileId, wants: Option<Media>, at: Span, context: &Context) -> Opt
     match &entry.content {
         Content::Binary | Content::Text if settings.loads_any_file && is_rare(entry, wants) => None,
         Content::Foreign(format) if settings.loads_any_file && promised == Some(*format) => {
-            (wants != Some(format.media())).then(|| is_not(noun(format.media())))?
+            if wants == Some(format.media()) { None } else { is_not(noun(format.media())) }
         }
         Content::Unchecked(format) if wants != Some(Media::Picture) => unchecked(*format),
         // An MP3 has no header, and players skip whatever stands before its first frame.
@@ -139,8 +150,7 @@ fn whole_but_odd(entry: &Entry, format: Format, is_unfamiliar: bool, at: Span) -
     match (&entry.content, Format::promised_by(path)) {
         (_, Some(promised)) if promised != format => Some(misnamed(format.name(), promised.name())),
         (Content::Audio { codec, .. }, _) if entry.extension() == "ogg" && codec != "vorbis" => {
-            let (initial, rest) = codec.split_at_checked(1)?;
-            Some(misnamed(&format!("Ogg {}{rest}", initial.to_uppercase()), "Ogg Vorbis"))
+            Some(misnamed(&format!("Ogg {}", capitalised(codec)), "Ogg Vorbis"))
         }
         (Content::Audio { extra_streams, .. }, _) if !extra_streams.is_empty() => {
             let extra = a(&format!("extra stream ({})", extra_streams.join(", ")));
@@ -176,8 +186,8 @@ fn document(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
         (b"PK\x03\x04", "a Word or spreadsheet document"),
         (b"\xd0\xcf\x11\xe0", "a Word or spreadsheet document"),
     ];
-    let plain = ["txt", "ini", "json", "xml", "rkt", "csv"].contains(&entry.extension().as_str());
-    if !plain || entry.declared.is_some() || entry.is_for_people() {
+    let is_plain_text = has_extension(&entry.path, "txt ini json xml rkt csv");
+    if !is_plain_text || entry.declared.is_some() || entry.is_for_people() {
         return None;
     }
     let bytes = context.folder.bytes(file)?;
@@ -205,7 +215,7 @@ fn unused(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
         Some(
             UNUSED_FILE
                 .at(file.whole(), format!("nothing refers to `{path}`; it still ships"))
-                .clue(Clue::UnusedFile(file)),
+                .hint(CascadeHint::UnusedFile(file)),
         )
     }
 }

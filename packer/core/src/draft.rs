@@ -1,11 +1,11 @@
 //! Checks a record against its schema, field by field, whatever syntax it came from.
 
-use super::checks::{bad_range, choice, out_of_range};
 use modpacker_format::Value;
 
+use super::checks::{bad_range, choice, out_of_range};
 use super::rules::{MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD};
 use super::spelling::miscased;
-use super::{Clue, Findings, Record, Reference, Span, a, nearest, plural, shown};
+use super::{CascadeHint, Finding, Findings, Record, Reference, Span, a, nearest, plural, shown};
 use crate::schema::{FieldSet, Schema, Severity, Table, TypeName};
 
 /// Only the built-in games have drafts, and their schemas stay for good.
@@ -62,7 +62,9 @@ impl Draft {
         }
         let writable = self.schema.iter().filter(|(_, field)| !field.derived);
         let meant = nearest(name, writable.map(|(name, _)| name.as_str()));
-        meant.inspect(|meant| self.attempt(meant));
+        if let Some(meant) = meant {
+            self.attempt(meant);
+        }
         if let Some(real) = meant.filter(|meant| meant.eq_ignore_ascii_case(name)) {
             findings.push(miscased(name, real, at));
             return Some(Key::of(self.schema, real));
@@ -80,7 +82,7 @@ impl Draft {
     }
 
     /// Keeps a field from being reported as missing, after another finding has covered it.
-    pub fn attempt(&mut self, name: &'static str) {
+    pub(crate) fn attempt(&mut self, name: &'static str) {
         if !self.attempted.contains(&name) {
             self.attempted.push(name);
         }
@@ -101,13 +103,12 @@ impl Draft {
             TypeName::Ref => {
                 let id = crate::scalar::word(&value);
                 if !key.field.values().iter().any(|word| *word == id) {
-                    let severity = key.field.strict.then_some(Severity::Error);
-                    let reference = Reference::new(key.field.to(), id, at);
-                    self.record.references.push(Reference {
-                        severity,
-                        role: key.field.role.unwrap_or_default(),
-                        ..reference
-                    });
+                    let mut reference = Reference::new(key.field.to(), id, at);
+                    reference.role = key.field.role.unwrap_or_default();
+                    if key.field.strict {
+                        reference.severity = Some(Severity::Error);
+                    }
+                    self.record.references.push(reference);
                 }
             }
             _ => {}
@@ -158,25 +159,31 @@ impl Draft {
     /// The same for a table of many records: each is given its defaults when it is read or packed.
     pub fn finish_as_written(mut self, findings: &mut Findings) -> Record {
         for (name, field) in self.schema.iter().filter(|(_, field)| field.required) {
-            if self.record.fields.get(name).is_none() && !self.attempted.contains(&name.as_str()) {
-                if std::mem::take(&mut self.excuse_one_missing) {
-                    continue;
-                }
-                let whose = match self.record.id.as_str() {
-                    "" => format!("this {}", self.noun),
-                    id => format!("the {} `{}`", self.noun, shown(id)),
-                };
-                let finding =
-                    MISSING_FIELD.at(self.record.span, format!("{whose} has no `{name}`"));
-                let finding = finding.help(format!("add `{name}`. {}", field.doc));
-                let finding = match field.type_name() {
-                    TypeName::File => finding.clue(Clue::LacksFile(self.record.id.as_str().into())),
-                    _ => finding,
-                };
-                findings.push(Key { name, field }.by_strictness(finding));
+            if self.record.fields.get(name).is_some() || self.attempted.contains(&name.as_str()) {
+                continue;
+            }
+            if self.excuse_one_missing {
+                self.excuse_one_missing = false;
+            } else {
+                findings.push(self.missing(Key { name, field }));
             }
         }
         self.record.defaults = self.table;
         self.record
+    }
+
+    fn missing(&self, key: Key) -> Finding {
+        let Key { name, field } = key;
+        let whose = match self.record.id.as_str() {
+            "" => format!("this {}", self.noun),
+            id => format!("the {} `{}`", self.noun, shown(id)),
+        };
+        let mut finding = MISSING_FIELD
+            .at(self.record.span, format!("{whose} has no `{name}`"))
+            .help(format!("add `{name}`. {}", field.doc));
+        if field.type_name() == TypeName::File {
+            finding = finding.hint(CascadeHint::LacksFile(self.record.id.as_str().into()));
+        }
+        key.by_strictness(finding)
     }
 }

@@ -30,7 +30,10 @@ pub fn edited_in(
     let mut offset = source.byte_offsets(bytes);
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end, edit.text));
     edits.dedup();
-    let (mut result, mut copied, mut done, mut count) = (Vec::new(), 0, 0, 0);
+
+    let (mut result, mut count) = (Vec::new(), 0);
+    // Where the last edit ends, in the file's bytes and in its text.
+    let (mut copied, mut done) = (0, 0);
     for Edit { range, text } in edits {
         if range.start < done {
             continue;
@@ -38,7 +41,8 @@ pub fn edited_in(
         let Some(text) = encode(&text.replace('\n', line_end), encoding) else { continue };
         result.extend(&bytes[copied..offset(range.start)]);
         result.extend(text);
-        (copied, done, count) = (offset(range.end), range.end, count + 1);
+        (copied, done) = (offset(range.end), range.end);
+        count += 1;
     }
     result.extend(&bytes[copied..]);
     (result, count)
@@ -71,7 +75,7 @@ fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
         Encoding::Windows1252 => encode(text, Encoding::Declared(encoding_rs::WINDOWS_1252)),
         Encoding::Declared(page) => {
             let (bytes, _, lossy) = page.encode(text);
-            (!lossy).then(|| bytes.into())
+            if lossy { None } else { Some(bytes.into()) }
         }
     }
 }

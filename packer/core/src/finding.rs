@@ -56,7 +56,7 @@ impl Rule {
             meant: None,
             unlisted: None,
             is_probably_the_games: false,
-            clue: None,
+            hint: None,
             cascade: None,
         }
     }
@@ -106,7 +106,7 @@ pub struct Finding<At = Span> {
     pub unlisted: Option<Box<(String, String)>>,
     /// Nothing suggests that the `unlisted` id is a mistake, so `--write-known` lists it.
     pub is_probably_the_games: bool,
-    pub clue: Option<Box<Clue>>,
+    pub hint: Option<Box<CascadeHint>>,
     pub cascade: Option<Cascade>,
 }
 
@@ -119,19 +119,19 @@ pub enum Cascade {
 
 /// What ties a finding to others that come of the same mistake.
 #[derive(Clone, Debug)]
-pub enum Clue {
+pub enum CascadeHint {
     /// Its line may have been the first of a record of one of these kinds, which is then lost.
-    Loses(Vec<&'static str>),
+    LostRecord(Vec<&'static str>),
     /// A name is not found. `meant` is a definition with a near name that nothing else uses.
-    Wants {
+    UnknownName {
         kind: &'static str,
         name: Name,
         meant: Option<Span>,
     },
     /// It would not stand if some other line named this.
-    Concerns(Name),
+    UnusedName(Name),
     /// The same for a line of its own record.
-    ConcernsHere(Name),
+    UnusedInRecord(Name),
     /// It would not stand if some line set this.
     Unset(Name),
     /// The record with this id names no file where it needs one.
@@ -218,7 +218,9 @@ impl<At> Finding<At> {
     pub fn once_for(mut self, name: &str, mut others: impl ExactSizeIterator<Item = At>) -> Self {
         self.once_for = Some(name.into());
         let label = format!("used in {}", plural(others.len(), "more place"));
-        self.related.extend(others.next().map(|next| (next, label)));
+        if let Some(next) = others.next() {
+            self.related.push((next, label));
+        }
         self
     }
 
@@ -235,28 +237,28 @@ impl<At> Finding<At> {
     }
 
     #[must_use]
-    pub fn clue(self, clue: Clue) -> Self {
-        Self { clue: Some(clue.into()), ..self }
+    pub fn hint(self, hint: CascadeHint) -> Self {
+        Self { hint: Some(hint.into()), ..self }
     }
 
     #[must_use]
-    pub fn loses(self, kinds: &[&'static str]) -> Self {
-        self.clue(Clue::Loses(kinds.into()))
+    pub fn may_lose_record(self, kinds: &[&'static str]) -> Self {
+        self.hint(CascadeHint::LostRecord(kinds.into()))
     }
 
     #[must_use]
-    pub fn wants(self, kind: &'static str, name: &str, meant: Option<Span>) -> Self {
-        self.clue(Clue::Wants { kind, name: name.into(), meant })
+    pub fn about_unknown(self, kind: &'static str, name: &str, meant: Option<Span>) -> Self {
+        self.hint(CascadeHint::UnknownName { kind, name: name.into(), meant })
     }
 
     #[must_use]
-    pub fn concerns(self, name: &str) -> Self {
-        self.clue(Clue::Concerns(name.into()))
+    pub fn unless_named(self, name: &str) -> Self {
+        self.hint(CascadeHint::UnusedName(name.into()))
     }
 
     #[must_use]
-    pub fn concerns_here(self, name: &str) -> Self {
-        self.clue(Clue::ConcernsHere(name.into()))
+    pub fn unless_named_in_record(self, name: &str) -> Self {
+        self.hint(CascadeHint::UnusedInRecord(name.into()))
     }
 
     pub fn map<To>(self, mut place: impl FnMut(At) -> To) -> Finding<To> {
@@ -274,7 +276,7 @@ impl<At> Finding<At> {
             unlisted: self.unlisted,
             is_probably_the_games: self.is_probably_the_games,
             cascade: self.cascade,
-            clue: None,
+            hint: None,
             fix: self.fix.map(|fix| Box::new(Fix { at: place(fix.at), text: fix.text })),
         }
     }
@@ -306,7 +308,9 @@ impl Findings {
     }
 
     pub fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        findings.into_iter().for_each(|finding| self.push(finding));
+        for finding in findings {
+            self.push(finding);
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -15,7 +15,7 @@ use super::limits::TextLimits;
 use super::rules::{MISSING_FILE, OUTSIDE_MOD, WRONG_CASE};
 use super::{
     CodePage, Content, Damage, FileId, Finding, Findings, Format, Memo, Piece, Source, Span,
-    nearest, shown,
+    has_extension, nearest, shown,
 };
 use crate::schema::Schema;
 
@@ -80,7 +80,7 @@ impl Entry {
 }
 
 pub fn is_po_file(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("po"))
+    has_extension(path, "po")
 }
 
 /// Whether a file's name says that it is written for people: a README, a licence, a change log.
@@ -114,7 +114,7 @@ pub fn loose(name: &str) -> String {
     if plain.is_empty() { name.trim().into() } else { plain }
 }
 
-enum Unread {
+enum ReadError {
     TooLarge,
     Failed,
 }
@@ -128,7 +128,7 @@ pub struct Folder<'a> {
     loader: &'a dyn Loader,
     memo: Option<&'a Memo>,
     /// Set once a file's text was asked for, even if it could not be had.
-    sources: Vec<OnceLock<Result<Arc<Source>, Unread>>>,
+    sources: Vec<OnceLock<Result<Arc<Source>, ReadError>>>,
     /// The bytes of text that were asked for so far.
     text_read: AtomicU64,
     /// For each file, whether it is among those.
@@ -242,7 +242,10 @@ impl<'a> Folder<'a> {
 
     /// The file's bytes, up to the size of the largest text.
     pub fn bytes(&self, file: FileId) -> Option<Vec<u8>> {
-        (self.entry(file).size <= self.limits.file).then(|| self.loader.load(file))?
+        if self.entry(file).size > self.limits.file {
+            return None;
+        }
+        self.loader.load(file)
     }
 
     /// The file decoded as text. Where that gives `None`, someone else reports why.
@@ -254,20 +257,23 @@ impl<'a> Folder<'a> {
         self.sources[self.position(file)].get_or_init(|| self.decode(file)).as_ref().ok()
     }
 
-    fn decode(&self, file: FileId) -> Result<Arc<Source>, Unread> {
+    fn decode(&self, file: FileId) -> Result<Arc<Source>, ReadError> {
         let Entry { size, hash, .. } = *self.entry(file);
         if size > self.limits.file {
-            return Err(Unread::TooLarge);
+            return Err(ReadError::TooLarge);
         }
         if self.count_as_read(file) > self.limits.total {
-            return Err(Unread::Failed);
+            return Err(ReadError::Failed);
         }
         if let Some(source) = self.memo.and_then(|memo| memo.get(file, hash)) {
             return Ok(source);
         }
-        let source =
-            Arc::new(Source::decode_with(&self.bytes(file).ok_or(Unread::Failed)?, self.code_page));
-        self.memo.inspect(|memo| memo.insert(file, hash, source.clone()));
+
+        let bytes = self.bytes(file).ok_or(ReadError::Failed)?;
+        let source = Arc::new(Source::decode_with(&bytes, self.code_page));
+        if let Some(memo) = self.memo {
+            memo.insert(file, hash, source.clone());
+        }
         Ok(source)
     }
 
@@ -321,7 +327,7 @@ impl<'a> Folder<'a> {
 
     /// Whether a game asked for the file's text, and it was past a limit.
     pub(super) fn was_too_large(&self, file: FileId) -> bool {
-        matches!(self.sources[self.position(file)].get(), Some(Err(Unread::TooLarge)))
+        matches!(self.sources[self.position(file)].get(), Some(Err(ReadError::TooLarge)))
     }
 
     /// Why the text of `file` could not be had, if that is for a limit.

@@ -48,6 +48,14 @@ pub enum Spelling {
     Among(Arc<Selection>),
 }
 
+impl Spelling {
+    /// An end that no id can have stands for the furthest that one can.
+    pub fn range(first: i64, last: i64) -> Self {
+        let id = |end: i64| end.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        Self::Range(id(first), id(last))
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub struct Selection {
     /// Sorted so that what one occurrence picks stands together.

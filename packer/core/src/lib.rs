@@ -52,7 +52,7 @@ pub use content::{Alpha, Content, Damage, Format, has_extension, is_rare_picture
 pub use context::{Context, Neighbours};
 pub use draft::Draft;
 pub use edit::{Edit, as_saved, edited, edited_in};
-pub use finding::{Cascade, Clue, Finding, Findings, Fix, MAX_PER_RULE, Rule};
+pub use finding::{Cascade, CascadeHint, Finding, Findings, Fix, MAX_PER_RULE, Rule};
 pub use folder::{Entry, Folder, LeftOut, Loader, fold, is_for_people, is_po_file, loose, stem};
 pub use game::{Game, Part, Registry};
 pub use hero::Hero;
@@ -60,7 +60,7 @@ pub use index::{Link, Name, Occurrence, Spelling};
 pub use languages::{PSEUDO, known_language_code, language_code, language_name};
 pub use limits::MAX_TEXT;
 pub use memo::Memo;
-pub use mentions::{Mention, MentionWriter, Mentioning, Mentions};
+pub use mentions::{Mention, MentionWriter, Mentions, RefField};
 pub use piece::{FileId, Piece, Span, char_at, is_blank};
 pub use reading::{Absent, Definition, IncludedAgain, Reading, Recovery};
 pub use record::{FileUse, Lookup, Record, Reference};

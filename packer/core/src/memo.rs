@@ -13,19 +13,19 @@ use super::FileId;
 /// [`clear`](Self::clear) it when anything else changes that a parser may look at: the list of
 /// files, a file that is not text, or the config.
 #[derive(Default)]
-pub struct Memo(Mutex<Kept>);
+pub struct Memo(Mutex<Cache>);
 
 #[derive(Default)]
-struct Kept {
+struct Cache {
     results: HashMap<(FileId, TypeId), (Hash, Arc<dyn Any + Send + Sync>)>,
     parsed: BTreeSet<FileId>,
-    parts: HashMap<Vec<u8>, Part>,
+    parts: HashMap<Vec<u8>, CachedPart>,
     /// For a path that leads nowhere, the file that may be meant.
     similar: HashMap<String, Option<FileId>>,
 }
 
 /// What was read of something other than one whole file.
-struct Part {
+struct CachedPart {
     result: Arc<dyn Any + Send + Sync>,
     is_in_use: bool,
 }
@@ -50,7 +50,7 @@ impl Memo {
             return result;
         }
         let result = Arc::new(read());
-        self.lock().parts.insert(key, Part { result: result.clone(), is_in_use: true });
+        self.lock().parts.insert(key, CachedPart { result: result.clone(), is_in_use: true });
         result
     }
 
@@ -64,12 +64,12 @@ impl Memo {
         path: &str,
         find: impl FnOnce() -> Option<FileId>,
     ) -> Option<FileId> {
-        let known = self.lock().similar.get(path).copied();
-        known.unwrap_or_else(|| {
-            let found = find();
-            self.lock().similar.insert(path.into(), found);
-            found
-        })
+        if let Some(&known) = self.lock().similar.get(path) {
+            return known;
+        }
+        let found = find();
+        self.lock().similar.insert(path.into(), found);
+        found
     }
 
     /// The files that had to be parsed since this was last asked.
@@ -89,7 +89,7 @@ impl Memo {
         kept.parsed.insert(file);
     }
 
-    fn lock(&self) -> MutexGuard<'_, Kept> {
+    fn lock(&self) -> MutexGuard<'_, Cache> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

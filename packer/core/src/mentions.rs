@@ -28,7 +28,7 @@ pub struct Mentions {
 
 #[derive(Default)]
 struct List {
-    fields: Vec<Mentioning>,
+    fields: Vec<RefField>,
     /// The ids, one after another.
     text: String,
     /// For each, its position in `fields` and its end in `text`.
@@ -51,7 +51,7 @@ impl List {
 
     fn reference(&self, used: Mention) -> Reference {
         let (field, id) = self.id(used.id);
-        let Mentioning { to, role, may_be_absent } = self.fields[field];
+        let RefField { to, role, may_be_absent } = self.fields[field];
         Reference {
             role,
             severity: Some(if may_be_absent { Severity::Warning } else { Severity::Error }),
@@ -61,7 +61,7 @@ impl List {
     }
 
     /// Gives its position.
-    fn push_id(&mut self, field: Mentioning, id: &str) -> u32 {
+    fn push_id(&mut self, field: RefField, id: &str) -> u32 {
         let known = self.fields.iter().position(|known| known.key() == field.key());
         let position = known.unwrap_or_else(|| {
             self.fields.push(field);
@@ -76,13 +76,13 @@ impl List {
 
 /// What a field says of the ids that it holds.
 #[derive(Clone, Copy)]
-pub struct Mentioning {
+pub struct RefField {
     pub to: &'static [String],
     pub role: Role,
     pub may_be_absent: bool,
 }
 
-impl Mentioning {
+impl RefField {
     /// Equal lists of kinds have one address.
     fn key(self) -> (usize, Role, bool) {
         (self.to.as_ptr().addr(), self.role, self.may_be_absent)
@@ -111,7 +111,7 @@ pub struct MentionWriter {
 
 impl MentionWriter {
     #[inline]
-    pub fn add(&mut self, field: Mentioning, id: &str, span: Span) {
+    pub fn add(&mut self, field: RefField, id: &str, span: Span) {
         let hash = self.hasher.hash_one((field.key().0, id)) as u32;
         let is_it = |&(at, its_hash): &(u32, u32)| {
             let (its_field, its_id) = self.list.id(at);
@@ -189,7 +189,7 @@ fn unpack<const N: usize>(bytes: &mut &[u8]) -> [u32; N] {
 }
 
 impl Mentions {
-    pub(super) fn fields(&self) -> &[Mentioning] {
+    pub(super) fn fields(&self) -> &[RefField] {
         &self.list.fields
     }
 
@@ -198,7 +198,7 @@ impl Mentions {
         (0..self.list.ids.len() as u32).map(|position| self.list.id(position))
     }
 
-    pub fn id(&self, position: u32) -> (Mentioning, &str) {
+    pub fn id(&self, position: u32) -> (RefField, &str) {
         let (field, id) = self.list.id(position);
         (self.list.fields[field], id)
     }

@@ -30,7 +30,7 @@ pub struct Span {
 impl Span {
     /// `None` where the span is the file as a whole.
     pub fn range(self) -> Option<Range<usize>> {
-        (self != self.file.whole()).then_some(self.start as usize..self.end as usize)
+        if self == self.file.whole() { None } else { Some(self.bytes()) }
     }
 
     /// The same as numbers, from which [`FileId::span`] makes it again.
@@ -83,6 +83,21 @@ impl<'a> Piece<'a> {
     pub fn split_at(self, at: usize) -> (Self, Self) {
         let (before, after) = self.text.split_at(at);
         (self.part(before), self.part(after))
+    }
+
+    /// Where `part`, which was cut from it, starts in its text.
+    pub fn offset_of(self, part: Self) -> usize {
+        (part.span.start - self.span.start) as usize
+    }
+
+    /// Its first character, and the rest.
+    pub fn split_first(self) -> (Self, Self) {
+        self.split_at(self.text.chars().next().map_or(0, char::len_utf8))
+    }
+
+    /// The empty piece at its end.
+    pub fn end(self) -> Self {
+        self.split_at(self.text.len()).1
     }
 
     /// The bytes of the file's text that it is.

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::index::FILES;
 use super::records::TableRecords;
-use super::resolved::{OfFile, Target};
+use super::resolved::{FileMentions, Resolution};
 use super::rules::{UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
 use super::{
-    Absent, Context, FileUse, Finding, Findings, Link, Lookup, Mentioning, Mentions, Name,
-    Occurrence, Reading, Records, Reference, Resolved, Spelling, Suggester, a, fold, shown,
+    Absent, Context, FileUse, Finding, Findings, Link, Lookup, Mentions, Name, Occurrence, Reading,
+    Records, RefField, Reference, Resolved, Spelling, Suggester, a, fold, shown,
 };
 use crate::schema::{IdList, Role, Severity};
 
@@ -40,7 +40,9 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Resolved {
             unknown.push(reference);
             None
         });
-        resolved.links.extend(reference.owner.zip(found.map(|at| Link::Record(at as u32))));
+        if let (Some(owner), Some(at)) = (reference.owner, found) {
+            resolved.links.push((owner, Link::Record(at as u32)));
+        }
         if context.keeps_index {
             resolved.occurrences.extend(resolver.occurrence(reference, found));
         }
@@ -48,7 +50,9 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Resolved {
 
     resolved.occurrences.append(&mut reading.occurrences);
     for used in files.iter() {
-        resolved.links.extend(used.owner.map(|owner| (owner, Link::File(used.file))));
+        if let Some(owner) = used.owner {
+            resolved.links.push((owner, Link::File(used.file)));
+        }
         resolved.occurrences.extend(occurrence_of_file(used, context));
     }
     resolved.links.sort_unstable();
@@ -154,15 +158,9 @@ impl<'a> Resolver<'a> {
         for kind in context.schema.kinds() {
             let list = context.schema.ids.get(kind);
             let guessed = list.into_iter().flat_map(|list| &list.guessed);
+            let vocabulary = context.schema.vocabularies.get(kind);
             let certain = (list.into_iter().flat_map(|list| &list.ids))
-                .chain(
-                    context
-                        .schema
-                        .vocabularies
-                        .get(kind)
-                        .into_iter()
-                        .flat_map(|it| it.forms.keys()),
-                )
+                .chain(vocabulary.into_iter().flat_map(|it| it.forms.keys()))
                 .chain(context.known.get(kind).into_iter().flatten())
                 .chain(context.neighbours(kind).map(|(id, _)| id));
             let others = (guessed.map(|id| (id.as_str(), Origin::Guessed)))
@@ -174,33 +172,32 @@ impl<'a> Resolver<'a> {
     }
 
     /// Looks each id up once. The uses of those that are not found become references.
-    fn link(&self, mentions: Mentions) -> (OfFile, Vec<Reference>) {
-        let fields = mentions.fields().iter();
-        let kinds =
-            |field: &Mentioning| Vec::from_iter(field.to.iter().map(|to| &self.kinds[&**to]));
-        let kinds = Vec::from_iter(fields.map(kinds));
+    fn link(&self, mentions: Mentions) -> (FileMentions, Vec<Reference>) {
+        let kinds_of =
+            |field: &RefField| Vec::from_iter(field.to.iter().map(|to| &self.kinds[&**to]));
+        let kinds = Vec::from_iter(mentions.fields().iter().map(kinds_of));
         let target = |(field, id): (usize, &str)| match kinds[field]
             .iter()
             .find_map(|ids| ids.get(id, Lookup::Anywhere))
         {
-            Some(Origin::Own(at)) => Target::Record(at as u32),
-            Some(_) => Target::Elsewhere,
-            None => Target::NotFound,
+            Some(Origin::Own(at)) => Resolution::Record(at as u32),
+            Some(_) => Resolution::Elsewhere,
+            None => Resolution::NotFound,
         };
         let targets = Vec::from_iter(mentions.ids().map(target));
 
         let mut not_found = Vec::new();
-        if targets.contains(&Target::NotFound) {
+        if targets.contains(&Resolution::NotFound) {
             mentions.each_use(|used| {
-                if targets[used.id as usize] == Target::NotFound {
-                    not_found.push(self.with_word_of_template(mentions.reference(used)));
+                if targets[used.id as usize] == Resolution::NotFound {
+                    not_found.push(self.with_template_help(mentions.reference(used)));
                 }
             });
         }
-        (OfFile { mentions, targets, occurrences: OnceLock::new() }, not_found)
+        (FileMentions { mentions, targets, occurrences: OnceLock::new() }, not_found)
     }
 
-    fn with_word_of_template(&self, mut reference: Reference) -> Reference {
+    fn with_template_help(&self, mut reference: Reference) -> Reference {
         if is_among(&reference, &self.absent.templates) {
             let help = "a template has this name, but it is only a parent, and is not in the pack";
             reference.help = Some(help);
@@ -246,31 +243,46 @@ impl<'a> Resolver<'a> {
         reference: &Reference,
         findings: &mut Findings,
     ) -> Result<Option<usize>, Unknown> {
-        let Reference { id, lookup, span, .. } = reference;
-        let kinds = self.kinds_of(reference);
+        let Reference { id, lookup, .. } = reference;
         // A number has no letter case.
-        for ids in kinds.filter(|_| !id.bytes().all(|byte| byte.is_ascii_digit())) {
-            let Some((real, is_only)) = ids.ignoring_case(id) else { continue };
-            let Some(origin) = ids.get(real, *lookup).filter(Origin::is_certain) else { continue };
-            if !ids.list.is_some_and(|list| list.ignore_case) {
-                let message = format!("`{}` differs from `{real}` in letter case", shown(id));
-                let mut finding = WRONG_CASE.at(*span, message);
-                if is_only {
-                    finding.meant = Some(real.into());
+        if !id.bytes().all(|byte| byte.is_ascii_digit()) {
+            for ids in self.kinds_of(reference) {
+                let Some((real, is_only)) = ids.ignoring_case(id) else { continue };
+                let Some(origin) = ids.get(real, *lookup).filter(Origin::is_certain) else {
+                    continue;
+                };
+                if !ids.list.is_some_and(|list| list.ignore_case) {
+                    findings.push(self.wrong_case(reference, real, is_only, origin));
                 }
-                finding
-                    .related
-                    .extend(origin.own().map(|at| (self.records[at].span, "defined here".into())));
-                let severity = reference.severity.unwrap_or(finding.severity);
-                let finding = finding.severity(severity).help("spell both the same way");
-                // The game makes this name from the id of a record, whose other uses differ too.
-                let is_derived = reference.spelling == Some(Spelling::Derived);
-                let meant = origin.own().map(|at| self.records[at].span).filter(|_| !is_derived);
-                findings.push(finding.wants(&reference.to[0], id, meant));
+                return Ok(origin.own());
             }
-            return Ok(origin.own());
         }
         if *lookup == Lookup::Optional { Ok(None) } else { Err(Unknown) }
+    }
+
+    /// `real` is the id that `reference` matches, and perhaps the only one that it does.
+    fn wrong_case(
+        &self,
+        reference: &Reference,
+        real: &str,
+        is_only: bool,
+        origin: Origin,
+    ) -> Finding {
+        let Reference { to, id, span, severity, spelling, .. } = reference;
+        let message = format!("`{}` differs from `{real}` in letter case", shown(id));
+        let mut finding = WRONG_CASE.at(*span, message).help("spell both the same way");
+        finding.severity = severity.unwrap_or(finding.severity);
+        if is_only {
+            finding.meant = Some(real.into());
+        }
+
+        let definition = origin.own().map(|at| self.records[at].span);
+        if let Some(at) = definition {
+            finding = finding.related(at, "defined here");
+        }
+        // The game makes this name from the id of a record, whose other uses differ too.
+        let is_derived = *spelling == Some(Spelling::Derived);
+        finding.about_unknown(&to[0], id, if is_derived { None } else { definition })
     }
 
     fn report_all(&self, mut unknown: Vec<&Reference>, is_used: &[bool], findings: &mut Findings) {
@@ -303,28 +315,26 @@ impl<'a> Resolver<'a> {
                     "`{id}` is probably {} of the base game, but no source lists it",
                     a(noun)
                 );
-                return UNCONFIRMED_ID.at(used.span, message).unless_known(
-                    "if it works in the game,",
-                    &to[0],
-                    id,
-                );
+                let finding = UNCONFIRMED_ID.at(used.span, message);
+                return finding.unless_known("if it works in the game,", &to[0], id);
             }
-            let other_kind = self.of_another_kind(used).filter(|_| meant.is_none());
-            let finding = other_kind.unwrap_or_else(|| match partial {
-                true => self.unknown(used, nearest).unless_known(
-                    "if the base game has it, our list lacks it:",
-                    &to[0],
-                    id,
-                ),
-                false => self.unknown(used, nearest),
-            });
-            finding.wants(&to[0], id, meant)
+            if meant.is_none()
+                && let Some(finding) = self.of_another_kind(used)
+            {
+                return finding.about_unknown(&to[0], id, None);
+            }
+
+            let mut finding = self.unknown(used, nearest);
+            if partial {
+                finding =
+                    finding.unless_known("if the base game has it, our list lacks it:", &to[0], id);
+            }
+            finding.about_unknown(&to[0], id, meant)
         };
+
         if partial {
-            findings.push(
-                finding(uses[0])
-                    .once_for(&format!("{} {id}", to[0]), uses[1..].iter().map(|next| next.span)),
-            );
+            let others = uses[1..].iter().map(|next| next.span);
+            findings.push(finding(uses[0]).once_for(&format!("{} {id}", to[0]), others));
         } else {
             findings.extend(uses.iter().copied().map(finding));
         }
@@ -344,7 +354,7 @@ impl<'a> Resolver<'a> {
         let is_user = |at: usize| reference.owner == Some(at as u32);
         let (noun, at) = schema.tables.iter().find_map(|(kind, table)| {
             let at = self.records.find(kind, &reference.id)?;
-            (!is_user(at)).then_some((&table.noun, at))
+            if is_user(at) { None } else { Some((&table.noun, at)) }
         })?;
         let wanted = a(schema.noun(&reference.to[0]));
         let message =
@@ -404,8 +414,10 @@ impl<'a> Resolver<'a> {
             }
             near => finding.suggest(near.map(|(near, _)| near)),
         };
-        finding.help.extend(help.map(String::from));
-        finding
+        match help {
+            Some(help) => finding.help(*help),
+            None => finding,
+        }
     }
 
     /// " (events.txt:3)".

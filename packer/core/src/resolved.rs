@@ -15,24 +15,24 @@ pub struct Resolved {
     pub(super) links: Vec<(u32, Link)>,
     pub(super) occurrences: Vec<Occurrence>,
     /// By the table that names them.
-    pub(super) of_rows: BTreeMap<&'static str, OfTable>,
+    pub(super) of_rows: BTreeMap<&'static str, TableMentions>,
 }
 
 #[derive(Default)]
-pub(super) struct OfTable {
-    pub files: Vec<OfFile>,
+pub(super) struct TableMentions {
+    pub files: Vec<FileMentions>,
     links: OnceLock<Vec<(u32, Link)>>,
 }
 
-pub(super) struct OfFile {
+pub(super) struct FileMentions {
     pub mentions: Mentions,
     /// For each of their ids.
-    pub targets: Vec<Target>,
+    pub targets: Vec<Resolution>,
     pub occurrences: OnceLock<Vec<Occurrence>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target {
+pub(super) enum Resolution {
     Record(u32),
     /// It exists outside the mod.
     Elsewhere,
@@ -75,14 +75,14 @@ impl Resolved {
         of_rows.chain(&self.occurrences)
     }
 
-    fn spell_out(&self, OfFile { mentions, targets, .. }: &OfFile) -> Vec<Occurrence> {
+    fn spell_out(&self, FileMentions { mentions, targets, .. }: &FileMentions) -> Vec<Occurrence> {
         let mut occurrences = Vec::new();
         mentions.each_use(|used| {
             let (field, id) = mentions.id(used.id);
             let kind = match targets[used.id as usize] {
-                Target::Record(at) => self.records[at as usize].table,
-                Target::Elsewhere => &field.to[0],
-                Target::NotFound => return,
+                Resolution::Record(at) => self.records[at as usize].table,
+                Resolution::Elsewhere => &field.to[0],
+                Resolution::NotFound => return,
             };
             let occurrence = Occurrence::new(kind, id, used.span, field.role);
             occurrences.push(Occurrence { owner: used.owner, ..occurrence });
@@ -96,9 +96,9 @@ impl Resolved {
         let Some(of_table) = self.of_rows.get(table) else { return self.other_links(table) };
         of_table.links.get_or_init(|| {
             let mut links = self.other_links(table).to_vec();
-            for OfFile { mentions, targets, .. } in &of_table.files {
+            for FileMentions { mentions, targets, .. } in &of_table.files {
                 mentions.each_use(|used| {
-                    if let (Some(user), Target::Record(at)) =
+                    if let (Some(user), Resolution::Record(at)) =
                         (used.owner, targets[used.id as usize])
                     {
                         links.push((user, Link::Record(at)));
@@ -138,7 +138,7 @@ impl Resolved {
 
         let files = self.of_rows.values().flat_map(|table| &table.files);
         for target in files.flat_map(|file| &file.targets) {
-            if let Target::Record(at) = target {
+            if let Resolution::Record(at) = target {
                 is_used[*at as usize] = true;
             }
         }

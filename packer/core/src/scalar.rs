@@ -22,9 +22,8 @@ impl Dialect {
     pub fn read(&self, ty: TypeName, text: &str) -> Option<Value> {
         match ty {
             TypeName::Int => (self.int)(text).map(Value::from),
-            TypeName::Number => number(text)
-                .filter(|_| self.exponents || !text.contains(char::is_alphabetic))
-                .map(Value::from),
+            TypeName::Number if !self.exponents && text.contains(char::is_alphabetic) => None,
+            TypeName::Number => number(text).map(Value::from),
             TypeName::Bool => {
                 let is_it = |word: &&str| {
                     *word == text || self.switches_ignore_case && word.eq_ignore_ascii_case(text)
@@ -36,12 +35,8 @@ impl Dialect {
                 let dash = text.char_indices().skip(1).find(|&(_, c)| c == '-');
                 let (min, max) =
                     dash.map_or((text, text), |(at, _)| (&text[..at], &text[at + 1..]));
-                Some(
-                    Fields::new()
-                        .with("min", (self.int)(min)?)
-                        .with("max", (self.int)(max)?)
-                        .into(),
-                )
+                let (min, max) = ((self.int)(min)?, (self.int)(max)?);
+                Some(Fields::new().with("min", min).with("max", max).into())
             }
             _ => Some(text.into()),
         }
@@ -67,11 +62,8 @@ pub fn number(text: &str) -> Option<f64> {
 pub fn leading(text: &str, fraction: bool) -> (&str, &str) {
     let digits = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
     let whole = digits(usize::from(text.starts_with(['-', '+'])));
-    text.split_at(if fraction && text[whole..].starts_with('.') {
-        digits(whole + 1)
-    } else {
-        whole
-    })
+    let has_fraction = fraction && text[whole..].starts_with('.');
+    text.split_at(if has_fraction { digits(whole + 1) } else { whole })
 }
 
 /// The number that C's `atoi` finds at the start of `text`, if any, and what it drops.

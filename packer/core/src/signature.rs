@@ -18,9 +18,11 @@ impl Signatures {
         schema: &Schema,
     ) -> Result<&'a str, &'a str> {
         let takes_arguments = schema.vocabularies.get(kind).is_some_and(|it| it.takes_arguments());
-        let Some((name, types)) = entry.split_once('(').filter(|_| takes_arguments) else {
+        if !takes_arguments {
             return Ok(entry);
-        };
+        }
+        let Some((name, types)) = entry.split_once('(') else { return Ok(entry) };
+
         let types = types.trim_end().trim_end_matches(')').split(',').map(str::trim);
         let types: Vec<_> = types.filter(|word| !word.is_empty()).collect();
         if let Some(unknown) = types.iter().find(|it| !schema.argument_types().contains_key(**it)) {

@@ -123,7 +123,7 @@ impl Source {
     }
 
     /// Turns offsets in the text, in rising order, into offsets in the `bytes` that it came from.
-    pub fn byte_offsets<'a>(&'a self, bytes: &'a [u8]) -> impl FnMut(usize) -> usize + 'a {
+    pub(crate) fn byte_offsets<'a>(&'a self, bytes: &'a [u8]) -> impl FnMut(usize) -> usize + 'a {
         let mut raw = self.raw_chars(bytes).peekable();
         let mut chars = self.text.char_indices().peekable();
         move |offset| {
@@ -288,7 +288,7 @@ fn declared_page(bytes: &[u8]) -> Option<CodePage> {
     }
 
     let page = encoding_rs::Encoding::for_label(xml_encoding(&head)?.as_bytes())?;
-    (page.is_single_byte() && page != encoding_rs::WINDOWS_1252).then_some(page)
+    if page.is_single_byte() && page != encoding_rs::WINDOWS_1252 { Some(page) } else { None }
 }
 
 /// A file that was edited in two programs may hold both UTF-8 and Windows-1252.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::rules::{TYPOGRAPHY, WRONG_CASE, WRONG_ENCODING, WRONG_TYPE};
+use super::scalar::is_digits;
 use super::{Encoding, FileId, Finding, Piece, Source, Span, shown};
 
 /// The ASCII that a typographic character stands for.
@@ -68,10 +69,9 @@ pub fn wrong_type(name: &str, wanted: &str, written: &str, at: Span) -> Finding 
         return WRONG_TYPE.at(at, format!("`{name}` needs {wanted}, and has no value"));
     }
     let finding = WRONG_TYPE.at(at, format!("`{name}` needs {wanted}, not `{}`", shown(written)));
-    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let mark =
         written.trim_start_matches('-').split_once([',', '.', '\'', ' ', '\u{a0}', '\u{202f}']);
-    match mark.filter(|(whole, rest)| digits(whole) && digits(rest)) {
+    match mark.filter(|(whole, rest)| is_digits(whole) && is_digits(rest)) {
         Some((_, rest)) if rest.len() == 3 => finding.help(
             "this looks like a thousands separator or a decimal comma: write the digits alone, \
              and a fraction with a dot",
@@ -100,6 +100,8 @@ pub fn not_utf8(file: FileId, source: &Source) -> Option<Finding> {
 /// The text of a cell in which a spreadsheet has doubled the quotes: `"a ""b"" c"`.
 pub fn undoubled(cell: &str) -> Option<String> {
     let inside = cell.strip_prefix('"')?.strip_suffix('"')?;
-    let is_doubled = inside.contains('"') && !inside.replace("\"\"", "").contains('"');
-    is_doubled.then(|| inside.replace("\"\"", "\""))
+    if !inside.contains('"') || inside.replace("\"\"", "").contains('"') {
+        return None;
+    }
+    Some(inside.replace("\"\"", "\""))
 }

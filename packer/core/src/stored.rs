@@ -37,7 +37,7 @@ struct Store {
 }
 
 /// Some of a record's fields.
-enum Run<'a> {
+enum FieldRun<'a> {
     /// A name and its CBOR.
     Written(&'a [u8], &'a [u8]),
     /// One or more, and all the encoded defaults of the table.
@@ -190,13 +190,13 @@ impl StoredRecord {
     fn encode_written(&self, written: &[u8], out: &mut Vec<u8>) {
         let (start, mut count) = (out.len(), 0);
         self.each_run(written, |run| match run {
-            Run::Written(name, cbor) => {
+            FieldRun::Written(name, cbor) => {
                 let mut writer = RecordWriter::new(out);
                 writer.utf8(name);
                 writer.encoded(cbor);
                 count += 1;
             }
-            Run::Defaults(defaults, encoded) => {
+            FieldRun::Defaults(defaults, encoded) => {
                 let last = &defaults[defaults.len() - 1];
                 out.extend_from_slice(&encoded[defaults[0].start..last.value.end]);
                 count += defaults.len();
@@ -217,8 +217,8 @@ impl StoredRecord {
     /// Hands `each` the name and the CBOR of the written fields and of the defaults, in order of name.
     fn each_field<'a>(&'a self, mut each: impl FnMut(&'a [u8], &'a [u8])) {
         self.each_run(self.written(), |run| match run {
-            Run::Written(name, cbor) => each(name, cbor),
-            Run::Defaults(defaults, encoded) => {
+            FieldRun::Written(name, cbor) => each(name, cbor),
+            FieldRun::Defaults(defaults, encoded) => {
                 for DefaultValue { name, value, .. } in defaults {
                     each(name.as_bytes(), &encoded[value.clone()]);
                 }
@@ -226,7 +226,7 @@ impl StoredRecord {
         });
     }
 
-    fn each_run<'a>(&'a self, written: &'a [u8], mut each: impl FnMut(Run<'a>)) {
+    fn each_run<'a>(&'a self, written: &'a [u8], mut each: impl FnMut(FieldRun<'a>)) {
         let (columns, mut defaults, encoded) = match &self.store.storage {
             Some(it) => (&it.columns[..], &it.defaults[..], &it.encoded_defaults[..]),
             None => Default::default(),
@@ -244,15 +244,15 @@ impl StoredRecord {
             let order = |default: &DefaultValue| default.name.bytes().cmp(name.iter().copied());
             let count = defaults.iter().take_while(|default| order(default).is_lt()).count();
             if count > 0 {
-                each(Run::Defaults(&defaults[..count], encoded));
+                each(FieldRun::Defaults(&defaults[..count], encoded));
             }
             let is_replaced = defaults.get(count).is_some_and(|default| order(default).is_eq());
             defaults = &defaults[count + usize::from(is_replaced)..];
-            each(Run::Written(name, cbor));
+            each(FieldRun::Written(name, cbor));
         }
 
         if !defaults.is_empty() {
-            each(Run::Defaults(defaults, encoded));
+            each(FieldRun::Defaults(defaults, encoded));
         }
     }
 

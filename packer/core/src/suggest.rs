@@ -34,11 +34,10 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         // Of two that are equally near, people seldom mistype the first letter.
         let starts_otherwise =
             !word.starts_with(|c: char| candidate.starts_with([c, c.to_ascii_uppercase()]));
-        (distance <= allowed && distance < candidate.chars().count()).then_some((
-            distance,
-            starts_otherwise,
-            candidate,
-        ))
+        if distance > allowed || distance >= candidate.chars().count() {
+            return None;
+        }
+        Some((distance, starts_otherwise, candidate))
     });
     near.min().map(|(.., candidate)| candidate)
 }

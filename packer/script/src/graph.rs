@@ -38,9 +38,9 @@ impl Graph {
         (0..self.len()).flat_map(|from| self.successors(from).map(move |to| (from, to)))
     }
 
-    pub fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         let mut edges = Vec::with_capacity(self.targets.len());
-        self.edges().for_each(|(from, to)| edges.push((to as u32, from as u32)));
+        edges.extend(self.edges().map(|(from, to)| (to as u32, from as u32)));
         Self::new(self.len(), &edges)
     }
 
@@ -66,9 +66,12 @@ impl Graph {
         let (mut reached, mut next) = (vec![root], 0);
         seen[root] = true;
         while let Some(&from) = reached.get(next) {
-            reached.extend(
-                self.successors(from).filter(|&to| !std::mem::replace(&mut seen[to], true)),
-            );
+            for to in self.successors(from) {
+                if !seen[to] {
+                    seen[to] = true;
+                    reached.push(to);
+                }
+            }
             next += 1;
         }
         reached
@@ -124,14 +127,19 @@ impl Graph {
     /// Every node, in the order that a depth-first search leaves them.
     fn by_finish(&self) -> Vec<usize> {
         let (mut order, mut seen, mut path) = (Vec::new(), vec![false; self.len()], Vec::new());
-        let mut enter = |node: usize| {
-            (!std::mem::replace(&mut seen[node], true)).then(|| (node, self.successors(node)))
-        };
         for root in 0..self.len() {
-            path.extend(enter(root));
+            if seen[root] {
+                continue;
+            }
+            seen[root] = true;
+            path.push((root, self.successors(root)));
+
             while let Some((node, rest)) = path.last_mut() {
-                match rest.next() {
-                    Some(next) => path.extend(enter(next)),
+                match rest.find(|&next| !seen[next]) {
+                    Some(next) => {
+                        seen[next] = true;
+                        path.push((next, self.successors(next)));
+                    }
                     None => {
                         order.push(*node);
                         path.pop();

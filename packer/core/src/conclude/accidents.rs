@@ -33,10 +33,11 @@ pub(super) fn explain(
         if !broken.contains(&file) {
             damage(file, entry, context, &mut own);
         }
-        if read.contains_key(&file) {
+        let is_read = read.contains_key(&file);
+        if is_read {
             own.extend(stray_copy(file, entry, folder));
         }
-        if let Some(source) = folder.loaded(file).filter(|_| read.contains_key(&file)) {
+        if is_read && let Some(source) = folder.loaded(file) {
             stray_cr(file, source, &mut own);
             inner_marks(file, source, &mut own);
             if own.iter().all(|finding| *finding.rule != WRONG_ENCODING) {
@@ -48,13 +49,13 @@ pub(super) fn explain(
         all.append(&mut own);
     }
     let others = assumed.len().saturating_sub(1);
-    all.extend(assumed.into_iter().next().map(|mut first| {
+    if let Some(mut first) = assumed.into_iter().next() {
         first.once_for = Some("".into());
         if others > 0 {
             first.message += &format!("; the same goes for {}", plural(others, "more file"));
         }
-        first
-    }));
+        all.push(first);
+    }
     all
 }
 
@@ -112,17 +113,20 @@ fn stray_cr(file: FileId, source: &Source, findings: &mut Vec<Finding>) {
     }
     // What follows the CR was read as a line of its own. An error there may be a real one.
     findings.retain(|finding| {
-        let Some(at) = finding.at.range().filter(|_| finding.severity != Severity::Error) else {
+        if finding.severity == Severity::Error {
             return true;
-        };
+        }
+        let Some(at) = finding.at.range() else { return true };
         let before = source.text.get(..at.start).unwrap_or_default().trim_end_matches([' ', '\t']);
         before.is_empty() || source.lone_crs.binary_search(&(before.len() as u32 - 1)).is_err()
     });
     let mut finding = STRAY_CR
         .at(at, "there is a lone carriage return (CR) here, in a file whose other lines end in LF or CRLF")
         .help("it was read as a line end, but the game may not: remove it, or start a new line");
-    let label = format!("and in {}", plural(others.len(), "more place"));
-    finding.related.extend(others.next().map(|next| (next, label)));
+    if let Some(next) = others.next() {
+        finding =
+            finding.related(next, format!("and in {}", plural(others.len() + 1, "more place")));
+    }
     findings.push(finding);
 }
 

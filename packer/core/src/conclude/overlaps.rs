@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Logic;
 use crate::schema::Severity;
-use crate::{Clue, Finding, Name, Span};
+use crate::{CascadeHint, Finding, Name, Span};
 
 /// How many findings above a place are looked at, to find one that overlaps it.
 const NEARBY: usize = 4;
@@ -37,7 +37,7 @@ pub(super) fn merge(mut others: Vec<Finding>, logic: &mut Logic) -> Vec<Finding>
     for finding in of_logic {
         // Nothing reads a variable because its one use is misspelt.
         if logic.never_read == Some(finding.rule)
-            && let Some(Clue::Concerns(name)) = finding.clue.as_deref()
+            && let Some(CascadeHint::UnusedName(name)) = finding.hint.as_deref()
             && let Some(&position) = suggested.get(name)
         {
             others[position].related.insert(0, (finding.at, finding.message));
@@ -72,7 +72,10 @@ pub(super) fn merge(mut others: Vec<Finding>, logic: &mut Logic) -> Vec<Finding>
 fn matters_only_if_run(finding: &Finding) -> bool {
     finding.severity != Severity::Error
         && finding.once_for.is_none()
-        && matches!(finding.clue.as_deref(), Some(Clue::Wants { .. } | Clue::ConcernsHere(_)))
+        && matches!(
+            finding.hint.as_deref(),
+            Some(CascadeHint::UnknownName { .. } | CascadeHint::UnusedInRecord(_))
+        )
 }
 
 fn nearby(at: Span, sorted: &[Finding]) -> Range<usize> {

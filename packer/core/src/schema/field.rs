@@ -142,7 +142,7 @@ impl Field {
 
     /// What a record of a built-in game holds where the field is left out. A group whose default
     /// is `{}` gets its own fields' defaults, and a list is empty unless told otherwise.
-    pub fn default_value(&self) -> Option<Value> {
+    pub(crate) fn default_value(&self) -> Option<Value> {
         match &self.default {
             Some(Value::Map(_)) if self.type_name() == TypeName::Group => {
                 Some(self.group_of(Self::default_value))

@@ -75,7 +75,9 @@ impl Schema {
     fn check_fields(&self, above: &str, fields: &FieldSet, faults: &mut Vec<Fault>) {
         for (name, field) in fields {
             let at = format!("{above}.{name}");
-            faults.extend(self.fault_in(field).map(|message| Fault { at: at.clone(), message }));
+            if let Some(message) = self.fault_in(field) {
+                faults.push(Fault { at: at.clone(), message });
+            }
             self.check_fields(&at, field.fields(), faults);
         }
     }

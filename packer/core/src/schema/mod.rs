@@ -23,7 +23,7 @@ pub use load::Fault;
 pub use model::{ByName, FieldSet, Form, IdList, Schema, Settings, Severity, Vocabulary};
 pub use named::Types;
 pub use role::Role;
-pub use scripts::{Effect, Flow, Scripts};
+pub use scripts::{Effect, Flow, ScriptSettings};
 pub use spec::FieldSpec;
 pub use table::{DefaultValue, Storage, Table, VersionFields};
 pub use types::{FileType, Limits, List, Map, Media, Pattern, Ref, Tuple, Type, TypeName, Union};

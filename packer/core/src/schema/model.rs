@@ -7,7 +7,7 @@ use modpacker_format::Value;
 use serde::{Deserialize, Serialize};
 
 use super::game_file::GameFile;
-use super::scripts::{Effect, Flow, Scripts};
+use super::scripts::{Effect, Flow, ScriptSettings};
 use super::table::Table;
 use super::{Field, FieldSpec, TypeName};
 
@@ -133,7 +133,7 @@ pub struct Settings {
     pub id_signs: Option<String>,
     /// The table whose records the game takes from the clipboard. The `script` of each is its whole text.
     pub pasted: Option<String>,
-    pub scripts: Option<Scripts>,
+    pub scripts: Option<ScriptSettings>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -220,7 +220,7 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     /// Whether its forms are written with arguments, as functions are.
-    pub fn takes_arguments(&self) -> bool {
+    pub(crate) fn takes_arguments(&self) -> bool {
         self.forms.values().any(|form| !form.fields.is_empty())
     }
 }

@@ -110,11 +110,9 @@ impl Types {
                 items.iter().for_each(|item| self.scalars(&list.item, item, visit));
             }
             (Type::Tuple(tuple), Value::List(items)) => {
-                tuple
-                    .parts
-                    .iter()
-                    .zip(items)
-                    .for_each(|(part, item)| self.scalars(part, item, visit));
+                for (part, item) in tuple.parts.iter().zip(items) {
+                    self.scalars(part, item, visit);
+                }
             }
             (ty, Value::Map(parts)) => {
                 for (key, part) in parts.iter() {
@@ -139,7 +137,7 @@ impl Types {
 
 impl Union {
     /// The variant that a finished value has.
-    pub fn variant_of(&self, value: &Value) -> Option<(&String, &Field)> {
+    pub(crate) fn variant_of(&self, value: &Value) -> Option<(&String, &Field)> {
         let name = match (&self.tag, value) {
             (Some(tag), _) => value.get(tag)?.as_str()?,
             (None, Value::Map(parts)) if parts.iter().len() == 1 => parts.iter().next()?.0,

@@ -7,7 +7,7 @@ use super::Severity;
 /// `[scripts]` in `game.toml`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Scripts {
+pub struct ScriptSettings {
     /// The table whose records are scripts.
     pub table: String,
     /// The kind of name that holds values. A vocabulary of that name lists the game's own.

@@ -193,7 +193,7 @@ impl Type {
     }
 
     /// Whether a list of it is described by the keys of its own field, as with `list = true`.
-    pub fn is_plain_item(&self) -> bool {
+    pub(crate) fn is_plain_item(&self) -> bool {
         self.is_scalar() || matches!(self, Self::Group(_) | Self::Range(_) | Self::Data)
     }
 

@@ -133,6 +133,9 @@ impl Call<'_> {
     /// The position among `keys` of the argument at `position`.
     pub fn key_of(&self, position: usize) -> Option<usize> {
         let last = self.keys.len().checked_sub(1)?;
-        (position <= last || self.keys[last].field.is_list()).then_some(position.min(last))
+        if position > last && !self.keys[last].field.is_list() {
+            return None;
+        }
+        Some(position.min(last))
     }
 }

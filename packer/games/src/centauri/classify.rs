@@ -16,9 +16,11 @@ pub(super) fn recognise(path: &str, head: &str) -> u32 {
     {
         10
     } else if path.to_ascii_lowercase().ends_with(".json") {
-        10 * u32::from(Signs::of_text(head, GAME.schema).suggest_event())
+        if EventEvidence::of_text(head, GAME.schema).suggests_event() { 10 } else { 0 }
+    } else if room::start(head).is_some() {
+        10
     } else {
-        10 * u32::from(room::start(head).is_some())
+        0
     }
 }
 
@@ -29,7 +31,7 @@ pub(super) fn is_worth_reading(entry: &Entry) -> bool {
 
 /// What keys and values show of an event. Any one alone is common in other JSON.
 #[derive(Default)]
-pub(super) struct Signs {
+pub(super) struct EventEvidence {
     guid: bool,
     braced_guid: bool,
     typed: bool,
@@ -40,7 +42,7 @@ pub(super) struct Signs {
     parameter: bool,
 }
 
-impl Signs {
+impl EventEvidence {
     /// From the words of a text alone, whatever punctuation it has or lacks.
     pub(super) fn of_text(text: &str, schema: &'static Schema) -> Self {
         let words = text.split(|c: char| !c.is_alphanumeric() && !"_-{}".contains(c));
@@ -60,33 +62,35 @@ impl Signs {
         schema: &'static Schema,
     ) -> Self {
         let zones = &schema.tables["events"].fields["update"].values();
-        let (mut signs, mut form) = (Self::default(), None::<&Form>);
+        let (mut evidence, mut form) = (Self::default(), None::<&Form>);
         for (key, value) in pairs.clone() {
             let is = |name: &str| key.eq_ignore_ascii_case(name);
             if is("guid") {
-                signs.guid = true;
-                signs.braced_guid |= value.starts_with('{') && guid::is_roughly_one(value);
+                evidence.guid = true;
+                evidence.braced_guid |= value.starts_with('{') && guid::is_roughly_one(value);
             } else if is("type") {
-                signs.typed = true;
+                evidence.typed = true;
                 form = form.or_else(|| Some(event_type(schema, value.trim())?.1));
             } else if is("update") || is("events") || is("data") {
-                signs.frame = true;
-                signs.zone |= is("update") && zones.iter().any(|it| it.eq_ignore_ascii_case(value));
+                evidence.frame = true;
+                evidence.zone |=
+                    is("update") && zones.iter().any(|it| it.eq_ignore_ascii_case(value));
             }
         }
-        signs.known_type = form.is_some();
-        signs.parameter = form.is_some_and(|it| pairs.any(|(key, _)| it.fields.contains_key(key)));
-        signs
+        evidence.known_type = form.is_some();
+        evidence.parameter =
+            form.is_some_and(|it| pairs.any(|(key, _)| it.fields.contains_key(key)));
+        evidence
     }
 
-    pub(super) fn show_event(&self) -> bool {
+    pub(super) fn shows_event(&self) -> bool {
         (self.known_type && (self.guid || self.frame || self.parameter))
             || (self.braced_guid && (self.typed || self.frame))
             || (self.zone && (self.guid || self.typed))
     }
 
     /// For text that may be cut short, where the first member must do.
-    pub(super) fn suggest_event(&self) -> bool {
-        self.braced_guid || self.show_event()
+    pub(super) fn suggests_event(&self) -> bool {
+        self.braced_guid || self.shows_event()
     }
 }

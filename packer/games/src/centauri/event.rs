@@ -1,16 +1,16 @@
 //! Reads the events of a JSON file, each by itself.
 
-use modpacker_core::tree::{Member, Node};
 use std::collections::{HashMap, HashSet};
 
 use modpacker_core::rules::{NOT_CHECKED, REPEATED_FIELD, WRONG_TYPE};
 use modpacker_core::schema::{Form, Severity};
+use modpacker_core::tree::{Member, Node};
 use modpacker_core::{
     Draft, FileUse, Findings, Piece, Reading, Record, Span, nearest, shown, spelling,
 };
 use modpacker_format::Value;
 
-use super::classify::Signs;
+use super::classify::EventEvidence;
 use super::json::{self, Prescan};
 use super::links::{self, Links};
 use super::{event_type, guid, moddable, parameters};
@@ -66,8 +66,11 @@ impl Events {
         for (id, before) in guid::all_in(text) {
             let key = before.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '[');
             let key = key.get(key.len().saturating_sub(4)..).unwrap_or_default();
-            let defines = key.eq_ignore_ascii_case("guid");
-            if defines { &mut self.unread } else { &mut self.mentioned }.insert(id);
+            if key.eq_ignore_ascii_case("guid") {
+                self.unread.insert(id);
+            } else {
+                self.mentioned.insert(id);
+            }
         }
     }
 }
@@ -81,20 +84,21 @@ pub(super) fn read_file(
 ) -> Events {
     let (schema, file) = (context.schema, text.span.file);
     let mut events = Events::default();
-    let signs = Signs::of_text(text.text, schema);
-    if !declared && !signs.suggest_event() {
+    let evidence = EventEvidence::of_text(text.text, schema);
+    if !declared && !evidence.suggests_event() {
         return events;
     }
     let prescan = Prescan::of(text);
-    let document = json::parse(&prescan, |object| Signs::of_text(object, schema).show_event());
-    let is_event = |node: &&Node| Signs::of_node(node, schema).show_event();
+    let document =
+        json::parse(&prescan, |object| EventEvidence::of_text(object, schema).shows_event());
+    let is_event = |node: &&Node| EventEvidence::of_node(node, schema).shows_event();
     let mut nodes: Vec<_> = document.roots.iter().flat_map(Node::one_or_many).collect();
     if !document.whole {
         nodes.retain(is_event);
         events.salvage(text.text);
     } else if !declared && !nodes.iter().any(is_event) {
         let path = &context.folder.entry(file).path;
-        if signs.show_event() && !moddable::holds(path) {
+        if evidence.shows_event() && !moddable::holds(path) {
             let message =
                 format!("`{path}` is not an event or a list of events, and ships unchecked");
             let help = "if it has events nested deeper, make them the file's outermost list";
@@ -180,9 +184,8 @@ fn read(
         Some((name, form)) => {
             let type_at = record.span_of("type");
             if let Some(written) = record.text("type").filter(|written| *written != name) {
-                findings.push(
-                    spelling::miscased(written, name, type_at).fix(type_at, format!("\"{name}\"")),
-                );
+                let finding = spelling::miscased(written, name, type_at);
+                findings.push(finding.fix(type_at, format!("\"{name}\"")));
             }
             record.fields.insert("type", name);
             record.fields.insert("kind", form.kind.clone());

@@ -11,7 +11,7 @@ use modpacker_script::graph;
 use super::event::{Event, Events};
 use super::links::Link;
 use super::rules::{LOOP_WITHOUT_DELAY, UNKNOWN_EVENT_TYPE, UNTRIGGERED_EVENT};
-use super::wiring::{self, Target};
+use super::wiring::{self, LinkTarget};
 use super::{event_types, guid};
 use crate::aliases::{Context, Key};
 
@@ -59,14 +59,14 @@ pub(super) fn check(events: Events, context: &Context, reading: &mut Reading) {
 }
 
 impl<'a> Graph<'a> {
-    fn target(&self, link: &Link, context: &Context<'a>) -> Option<Target<'a>> {
+    fn target(&self, link: &Link, context: &Context<'a>) -> Option<LinkTarget<'a>> {
         let own = self.by_id.get(link.target.as_str()).map(|at| &self.events[*at].record);
         let fields = match own {
             Some(record) => &record.fields,
             None => context.neighbours.get("events")?.get(&link.target)?.as_map()?,
         };
         let (type_name, kind) = (fields.get("type")?.as_str()?, fields.get("kind")?.as_str()?);
-        Some(Target { type_name, kind, at: own.map(|record| record.span) })
+        Some(LinkTarget { type_name, kind, at: own.map(|record| record.span) })
     }
 
     /// What the resolver should look up. A mistyped GUID is one mistake, at whichever end it is.
@@ -91,7 +91,7 @@ impl<'a> Graph<'a> {
         }
         let is_copied =
             is_own && self.events[self.by_id[link.target.as_str()]].guid == link.written;
-        if let Some(fault) = guid::fault(&link.written, link.at).filter(|_| !is_copied) {
+        if !is_copied && let Some(fault) = guid::fault(&link.written, link.at) {
             findings.push(fault.severity(Severity::Warning));
             if !is_own {
                 return None;
@@ -108,15 +108,17 @@ impl<'a> Graph<'a> {
         let mut edges = Vec::new();
         for (position, from) in (0..).zip(self.events) {
             for link in &from.links.list {
-                let to = self.by_id.get(link.target.as_str());
-                let to = to.filter(|&&to| count(from, link, &self.events[to]));
-                edges.extend(to.map(|&to| (position, to as u32)));
+                if let Some(&to) = self.by_id.get(link.target.as_str())
+                    && count(from, link, &self.events[to])
+                {
+                    edges.push((position, to as u32));
+                }
             }
         }
         graph::Graph::new(self.events.len(), &edges)
     }
 
-    /// A dead chain is one finding at its head, and so is a ring.
+    /// A dead chain is one finding at its head, and so is a cycle.
     fn every_event_is_triggered(&self, mentioned: &HashSet<String>, findings: &mut Findings) {
         let edges = self.edges(may_trigger);
         let entries = self.events.iter().enumerate().filter(|&(at, event)| {

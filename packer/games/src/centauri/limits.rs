@@ -23,11 +23,15 @@ pub(super) fn check(group: &Record, findings: &mut Findings) {
 
 fn backwards(group: &Record, low: &str, high: &str, rule: &'static Rule) -> Option<Finding> {
     let (least, most) = (group.fields.get(low)?, group.fields.get(high)?);
-    (least.as_float()? > most.as_float()?).then(|| {
-        rule.at(group.span_of(low), format!("`{low}` is {least}, which is above `{high}`, {most}"))
-            .related(group.span_of(high), format!("`{high}` is given here"))
-            .help("write the smaller number first")
-    })
+    if least.as_float()? <= most.as_float()? {
+        return None;
+    }
+
+    let message = format!("`{low}` is {least}, which is above `{high}`, {most}");
+    let finding = rule
+        .at(group.span_of(low), message)
+        .related(group.span_of(high), format!("`{high}` is given here"));
+    Some(finding.help("write the smaller number first"))
 }
 
 fn fixed_and_random(group: &Record, fixed: &str, limits: [&str; 2]) -> Option<Finding> {

@@ -36,15 +36,15 @@ pub(super) fn read(draft: &mut Draft, key: Key, node: &Node, findings: &mut Find
         }
         _ => node.one_or_many(),
     };
-    let mut is_reported = items.first().is_some_and(|first| std::ptr::eq(first, node));
-    if is_reported {
+    let lacks_list = items.first().is_some_and(|first| std::ptr::eq(first, node));
+    if lacks_list {
         findings.push(odd_shape(node.head(), "`events` is not a list of pairs"));
     }
     let (mut links, mut values) = (Links { list: Vec::new(), written: items.len() }, Vec::new());
     for item in items {
         let is_pair = matches!(item.items(), Some([target, signal])
             if target.as_str().is_some() && signal.as_str().is_some() && !is_guid(signal));
-        if !is_pair && !std::mem::replace(&mut is_reported, false) {
+        if !is_pair && !lacks_list {
             findings.push(odd_shape(item.head(), "this link is not a GUID and a signal's name"));
         }
         let Some((target, signal)) = parts(item) else { continue };
@@ -63,8 +63,8 @@ pub(super) fn read(draft: &mut Draft, key: Key, node: &Node, findings: &mut Find
             signal: signals.find(|known| Some(*known) == value.as_str()),
             signal_at: signal.unwrap_or(target).span,
         });
-        values
-            .push(Value::from(Fields::new().with("guid", guid::id(written)).with("signal", value)));
+        let link = Fields::new().with("guid", guid::id(written)).with("signal", value);
+        values.push(Value::from(link));
     }
     draft.store(key, values.into(), node.head(), findings);
     links

@@ -40,8 +40,12 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
         let help = "move it out of `assets/moddable`, or give it an extension other than `.txt`";
         return reading.findings.push(LOADED_AS_CONFIG.at(file.whole(), message).help(help));
     }
-    let source = context.folder.source(file).filter(|it| it.encoding != Encoding::Windows1252);
-    reading.findings.extend(source.and_then(|source| spelling::not_utf8(file, source)));
+
+    if let Some(source) = context.folder.source(file)
+        && source.encoding != Encoding::Windows1252
+    {
+        reading.findings.extend(spelling::not_utf8(file, source));
+    }
     reading.read_as.insert(file, "entries (names only)".into());
 
     // The keys of the open braces, each with how deep it stands. The file's own brace has none.
@@ -55,7 +59,9 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
                 if let (Some(name), [(object_type, _)]) = (key, open.as_slice()) {
                     define(name, *object_type, reading);
                 }
-                open.extend(key.map(|key| (key, depth)));
+                if let Some(key) = key {
+                    open.push((key, depth));
+                }
             }
             ("}", _) => {
                 open.pop_if(|(_, opened)| *opened == depth);
@@ -63,7 +69,7 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
             }
             _ => {}
         }
-        word = Some(token.unquoted()).filter(|_| !["{", "}", ":"].contains(&token.text));
+        word = if matches!(token.text, "{" | "}" | ":") { None } else { Some(token.unquoted()) };
     }
 }
 
@@ -71,7 +77,7 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
 fn tokens(mut rest: Piece) -> impl Iterator<Item = Piece> {
     std::iter::from_fn(move || {
         loop {
-            rest = rest.part(rest.text.trim_start());
+            rest = rest.trim_start();
             let (text, first) = (rest.text, rest.text.chars().next()?);
             let through = |from: usize, end: &str| {
                 text[from..].find(end).map_or(text.len(), |at| from + at + end.len())

@@ -13,7 +13,7 @@ use crate::aliases::Key;
 /// For a number or a flag that is written as text.
 const DIALECT: Dialect = Dialect {
     // `"1.000"` may mean a thousand.
-    int: |text| Value::from(scalar::number(text).filter(|_| !text.contains('.'))?).as_int(),
+    int: |text| if text.contains('.') { None } else { Value::from(scalar::number(text)?).as_int() },
     exponents: true,
     switches: &["0", "1", "false", "true"],
     switches_ignore_case: false,

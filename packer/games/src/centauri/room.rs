@@ -47,10 +47,12 @@ pub(super) fn start(text: &str) -> Option<usize> {
     if begins {
         return Some(text.len() - body.len());
     }
+
     let lead = (0..=LEAD).rev().find_map(|end| text.get(..end))?;
-    let at = lead.find("CENTeN").filter(|_| !body.starts_with('{'))?;
-    let is_list = body.starts_with('[') && lead[..at].contains('"');
-    (!is_list && text[at..].chars().take_while(|c| is_symbol(*c)).nth(LONG).is_some()).then_some(at)
+    let at = lead.find("CENTeN")?;
+    let is_json = body.starts_with('{') || body.starts_with('[') && lead[..at].contains('"');
+    let is_long = text[at..].chars().take_while(|c| is_symbol(*c)).nth(LONG).is_some();
+    if is_long && !is_json { Some(at) } else { None }
 }
 
 pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
@@ -68,7 +70,7 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
         }
         Err(fault) => return findings.push(*fault),
     };
-    surroundings(lead, export, room.symbols, findings);
+    report_text_around(lead, export, room.symbols, findings);
     let at = first(export, PREFIX.len());
     let mut draft =
         Draft::new(context.schema, "rooms", context.folder.entry(file).path.as_str(), at);
@@ -138,10 +140,10 @@ fn decode(export: Piece) -> Result<Room, Box<Finding>> {
 
 /// Why the stream in `code`, which `after` follows, did not come to its end.
 fn unfinished(export: Piece, code: Piece, after: Piece, is_damaged: bool) -> Box<Finding> {
-    let stranger = after.text.chars().next().filter(|c| !"=[`\".…".contains(*c));
+    let stray = after.text.chars().next().filter(|c| !"=[`\".…".contains(*c));
     let (word, rest) = code.trim().until(|c| c == ' ');
     let last = code.trim().text.len().checked_sub(1);
-    match stranger {
+    match stray {
         Some(c) => {
             let what = format!("holds `{c}` (U+{:04X}), which is not base64", c as u32);
             broken(first(after, 1), what)
@@ -164,7 +166,7 @@ fn unfinished(export: Piece, code: Piece, after: Piece, is_damaged: bool) -> Box
 }
 
 /// Reports what stands before, after or inside a whole export of so many `symbols`.
-fn surroundings(lead: Piece, export: Piece, symbols: usize, findings: &mut Findings) {
+fn report_text_around(lead: Piece, export: Piece, symbols: usize, findings: &mut Findings) {
     let mut places = export.text.char_indices().filter(|(_, c)| is_symbol(*c));
     let end = places.nth(PREFIX.len() + symbols - 1).map_or(export.text.len(), |(at, _)| at + 1);
     let (code, tail) = export.split_at(end);

@@ -13,7 +13,7 @@ use super::rules::{
 use crate::aliases::Key;
 
 /// What a link leads to, in this mod or in one that it depends on.
-pub(super) struct Target<'a> {
+pub(super) struct LinkTarget<'a> {
     pub type_name: &'a str,
     pub kind: &'a str,
     pub at: Option<Span>,
@@ -30,18 +30,19 @@ pub(super) fn follow_pipes(events: &mut [Event], mentioned: &HashSet<String>) {
                 ["default", "reset"].contains(it) && !from.type_name().ends_with("dispatch")
             });
             let all = arriving.entry(link.target.clone()).or_insert(signal);
-            *all = all.filter(|_| *all == signal);
+            if *all != signal {
+                *all = None;
+            }
         }
     }
-    for hub in
-        events.iter_mut().filter(|it| it.type_name() == "hub" && !mentioned.contains(&it.record.id))
-    {
+
+    let is_known_hub =
+        |it: &&mut Event| it.type_name() == "hub" && !mentioned.contains(&it.record.id);
+    for hub in events.iter_mut().filter(is_known_hub) {
         let Some(&Some(signal)) = arriving.get(&hub.record.id) else { continue };
-        hub.links
-            .list
-            .iter_mut()
-            .filter(|link| link.signal == Some("pipe"))
-            .for_each(|link| link.signal = Some(signal));
+        for link in hub.links.list.iter_mut().filter(|link| link.signal == Some("pipe")) {
+            link.signal = Some(signal);
+        }
     }
 }
 
@@ -71,12 +72,14 @@ fn has_no_links(event: &Event) -> Option<Finding> {
 fn count_matches_links(event: &Event) -> Option<Finding> {
     let count = usize::try_from(event.parameter("count")?.as_int()?).ok()?;
     let links = event.links.written;
-    (count != links).then(|| {
-        let has = plural(links, "link");
-        let message = format!("`count` is {count}, and this `{}` has {has}", event.type_name());
-        let help = format!("write `\"count\": {links}`, or fix the links");
-        DISPATCH_COUNT.at(event.count_at, message).help(help)
-    })
+    if count == links {
+        return None;
+    }
+
+    let has = plural(links, "link");
+    let message = format!("`count` is {count}, and this `{}` has {has}", event.type_name());
+    let help = format!("write `\"count\": {links}`, or fix the links");
+    Some(DISPATCH_COUNT.at(event.count_at, message).help(help))
 }
 
 fn updates_in_world(event: &Event, zone: Key) -> Option<Finding> {
@@ -93,7 +96,7 @@ fn updates_in_world(event: &Event, zone: Key) -> Option<Finding> {
     Some(if event.has_update { finding.fix(at, "\"world\"") } else { finding })
 }
 
-pub(super) fn of_link(event: &Event, link: &Link, target: Option<Target>) -> Option<Finding> {
+pub(super) fn of_link(event: &Event, link: &Link, target: Option<LinkTarget>) -> Option<Finding> {
     let (from, signal) = (event.type_name(), link.signal?);
     if is_simple(&event.record) {
         return None;
@@ -104,7 +107,11 @@ pub(super) fn of_link(event: &Event, link: &Link, target: Option<Target>) -> Opt
         let help = "send `default`, `reset`, `activate` or `deactivate`, or put a `hub` in between";
         return Some(PIPE_OUTSIDE_HUB.at(link.signal_at, message).help(help));
     }
-    let target = target.filter(|_| signal == "default")?;
+    if signal != "default" {
+        return None;
+    }
+
+    let target = target?;
     let mut finding = if target.kind == "passive" {
         let message =
             format!("`default` does nothing to the passive trigger `{}`", target.type_name);
@@ -118,6 +125,8 @@ pub(super) fn of_link(event: &Event, link: &Link, target: Option<Target>) -> Opt
     } else {
         return None;
     };
-    finding.related.extend(target.at.map(|at| (at, "the link leads here".into())));
+    if let Some(at) = target.at {
+        finding = finding.related(at, "the link leads here");
+    }
     Some(finding)
 }

@@ -70,12 +70,15 @@ pub(super) fn check_words(text: Piece, findings: &mut Findings) {
 /// The app works out `Attack -1` for each figure, and only with a plain minus.
 fn long_minus(text: Piece) -> Option<Finding> {
     let (sign, rest) = text.trim().until(|c| spelling::plain(c) != Some("-"));
-    spelling::typography(sign).filter(|_| rest.text.starts_with(|c: char| c.is_ascii_digit()))
+    if !rest.text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    spelling::typography(sign)
 }
 
 /// The letters that `text` starts with, after any blanks, and the rest.
 fn word_at(text: Piece) -> (Piece, Piece) {
-    text.until(|c| !c.is_whitespace()).1.until(|c| !c.is_alphabetic())
+    text.trim_start().until(|c| !c.is_alphabetic())
 }
 
 fn check_list(text: Piece, infuses: bool, findings: &mut Findings) {
@@ -102,7 +105,7 @@ fn check_list(text: Piece, infuses: bool, findings: &mut Findings) {
                 MISSPELT_ELEMENT.at(next.span, message).help("write `element` in lower case");
             return findings.push(finding.fix(next.span, "element"));
         }
-        let Some(more) = rest.until(|c| !c.is_whitespace()).1.strip_prefix(",") else { return };
+        let Some(more) = rest.trim_start().strip_prefix(",") else { return };
         (word, rest) = word_at(more);
         is_first = false;
     }

@@ -42,11 +42,8 @@ impl Decoded {
                         Some(_) => c == char::REPLACEMENT_CHARACTER,
                         None => !c.is_ascii(),
                     })?;
-                (
-                    self.file.span(at..at + c.len_utf8()),
-                    "reads this character as `�`",
-                    Severity::Warning,
-                )
+                let at = self.file.span(at..at + c.len_utf8());
+                (at, "reads this character as `�`", Severity::Warning)
             }
             _ => (self.file.whole(), "cannot load it", Severity::Error),
         };

@@ -44,8 +44,12 @@ struct Formula<'a> {
 
 /// Checks the formula `text` of the field `stat`, and gives it with its results at `level`.
 pub(super) fn read(text: Piece, stat: &str, level: Option<i64>, findings: &mut Findings) -> Value {
-    let Ok(formula) = Formula::parse(text).map_err(|finding| findings.push(*finding)) else {
-        return Value::Null;
+    let formula = match Formula::parse(text) {
+        Ok(formula) => formula,
+        Err(finding) => {
+            findings.push(*finding);
+            return Value::Null;
+        }
     };
     if let Some(place) = formula.quirk {
         let message = format!("the app refuses a space {place}, though its guide allows it");
@@ -197,7 +201,9 @@ impl<'a> Formula<'a> {
         for step in &self.steps {
             let mut pop = || stack.pop().unwrap_or_default();
             let value = match *step {
-                Step::Number(digits) if digits.len() as u64 > MAX_BITS => Err(Failure::TooLarge)?,
+                Step::Number(digits) if digits.len() as u64 > MAX_BITS => {
+                    return Err(Failure::TooLarge);
+                }
                 Step::Number(digits) => Fraction::from_integer(digits.parse().unwrap_or_default()),
                 Step::Level => Fraction::from_integer(level.into()),
                 Step::Characters => Fraction::from_integer(characters.into()),
@@ -207,7 +213,7 @@ impl<'a> Formula<'a> {
                     ('+', right, left) => left + right,
                     ('-', right, left) => left - right,
                     ('*', right, left) => left * right,
-                    (_, right, _) if right.is_zero() => Err(Failure::DivisionByZero)?,
+                    (_, right, _) if right.is_zero() => return Err(Failure::DivisionByZero),
                     (_, right, left) => left / right,
                 },
             };
@@ -227,7 +233,7 @@ fn unexpected(formula: Piece, rest: Piece, wanted: &str) -> Box<Finding> {
         return SYNTAX.at(formula.span, message).into();
     };
     let word = rest.until(|c| !c.is_alphabetic()).0;
-    let found = if word.is_empty() { rest.split_at(c.len_utf8()).0 } else { word };
+    let found = if word.is_empty() { rest.split_first().0 } else { word };
     if let Some(finding) = spelling::typography(found) {
         return finding.severity(Severity::Error).into();
     }

@@ -7,7 +7,7 @@ use modpacker_core::rules::DUPLICATE_ID;
 use modpacker_core::{Finding, Findings, Folder, Piece, Reading, Span, shown};
 use num_bigint::BigUint;
 
-use super::bestiary::Bestiary;
+use super::bestiary::{Bestiary, Named};
 use super::decoded::quoted;
 use super::paths::Paths;
 use super::rules::{APP_QUIRK, IMPORT_CYCLE};
@@ -20,11 +20,9 @@ enum Definition<'a> {
 }
 
 fn definitions<'a>(bestiary: &Bestiary<'a>) -> impl Iterator<Item = (Definition<'a>, Span)> {
-    let monsters = bestiary.monsters.iter().map(|it| {
-        (
-            Definition::Monster { set: it.named.set.text, name: it.named.name.text },
-            it.named.name.span,
-        )
+    let monsters = bestiary.monsters.iter().map(|monster| {
+        let Named { set, name, .. } = monster.named;
+        (Definition::Monster { set: set.text, name: name.text }, name.span)
     });
     let decks =
         bestiary.decks.iter().map(|it| (Definition::Deck { set: it.set.text }, it.set.span));
@@ -77,21 +75,21 @@ struct Graph<'a, 'b> {
     bestiaries: &'b [&'b Bestiary<'a>],
     folder: &'b Folder<'b>,
     /// A bit for each bestiary that defines what another does too. Only these can clash.
-    rivals: BigUint,
+    contested: BigUint,
 }
 
 impl<'a, 'b> Graph<'a, 'b> {
     fn new(bestiaries: &'b [&'b Bestiary<'a>], folder: &'b Folder<'b>) -> Self {
-        let (mut owners, mut rivals) = (HashMap::new(), BigUint::default());
+        let (mut owners, mut contested) = (HashMap::new(), BigUint::default());
         for (at, bestiary) in (0..).zip(bestiaries) {
             for (definition, _) in definitions(bestiary) {
                 if let Some(other) = owners.insert(definition, at).filter(|other| *other != at) {
-                    rivals.set_bit(other, true);
-                    rivals.set_bit(at, true);
+                    contested.set_bit(other, true);
+                    contested.set_bit(at, true);
                 }
             }
         }
-        Self { bestiaries, folder, rivals }
+        Self { bestiaries, folder, contested }
     }
 
     fn path(&self, at: usize) -> &str {
@@ -110,9 +108,11 @@ impl<'a, 'b> Graph<'a, 'b> {
         let (mut states, mut order) = (vec![State::Unseen; imports.len()], Vec::new());
         let mut stack = Vec::new();
         for root in 0..imports.len() {
-            let mut next = matches!(states[root], State::Unseen).then_some(root);
+            let mut next = Some(root);
             loop {
-                if let Some(at) = next.take() {
+                if let Some(at) = next.take()
+                    && matches!(states[at], State::Unseen)
+                {
                     states[at] = State::Loading(stack.len());
                     stack.push((at, std::mem::take(&mut imports[at]).into_iter()));
                 }
@@ -133,7 +133,7 @@ impl<'a, 'b> Graph<'a, 'b> {
                     findings.push(IMPORT_CYCLE.at(path.span, message).help(help));
                 } else {
                     imports[at].push((path, target));
-                    next = matches!(states[target], State::Unseen).then_some(target);
+                    next = Some(target);
                 }
             }
         }
@@ -168,20 +168,18 @@ impl<'a, 'b> Graph<'a, 'b> {
                 let help =
                     "this is a quirk of the app: let only one chain of imports lead to each file";
                 let mut finding = APP_QUIRK.at(path.span, message).help(help);
-                finding.related.extend(
-                    routes
-                        .get(&twice)
-                        .map(|first| (*first, "it first comes through this import".into())),
-                );
+                if let Some(&first) = routes.get(&twice) {
+                    finding = finding.related(first, "it first comes through this import");
+                }
                 findings.push(finding);
             }
             if imports.len() > 1 {
                 routes.extend(members(&fresh).map(|member| (member, path.span)));
             }
-            if imports.len() > 1 || self.rivals.bit(at as u64) {
-                let rivals = &fresh & &self.rivals;
+            if imports.len() > 1 || self.contested.bit(at as u64) {
+                let contested = &fresh & &self.contested;
                 for (definition, span) in
-                    members(&rivals).flat_map(|it| definitions(self.bestiaries[it]))
+                    members(&contested).flat_map(|it| definitions(self.bestiaries[it]))
                 {
                     match known.entry(definition) {
                         Entry::Vacant(entry) => {
@@ -200,9 +198,11 @@ impl<'a, 'b> Graph<'a, 'b> {
             scope.has_gaps |= scopes[target].has_gaps;
         }
         if !known.is_empty() {
-            findings.extend(definitions(own).filter_map(|(definition, span)| {
-                Some(clash(definition, span, "here and by an import", known.get(&definition)?.1))
-            }));
+            for (definition, span) in definitions(own) {
+                if let Some(&(_, first)) = known.get(&definition) {
+                    findings.push(clash(definition, span, "here and by an import", first));
+                }
+            }
         }
         scope
     }

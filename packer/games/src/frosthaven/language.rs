@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::WRONG_ENCODING;
 use modpacker_core::schema::Severity;
-use modpacker_core::{FileId, Findings, Piece, one_of};
+use modpacker_core::{FileId, Findings, Piece, has_extension, one_of};
 
 use super::decoded::{is_line_end, quoted};
 use super::racket;
@@ -45,7 +45,7 @@ pub(super) enum Claim {
 }
 
 pub(super) fn has_racket_suffix(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, suffix)| suffix.eq_ignore_ascii_case("rkt"))
+    has_extension(path, "rkt")
 }
 
 pub(super) fn claim(path: &str, text: &str) -> Option<Claim> {
@@ -54,9 +54,13 @@ pub(super) fn claim(path: &str, text: &str) -> Option<Claim> {
     if exact(start).is_some() || near_miss(start).is_some() {
         return Some(Claim::Line);
     }
+    if !has_racket_suffix(path) {
+        return None;
+    }
+
     let name = named(start).and_then(|(name, _)| name.text.split('/').next());
     let is_other = name.is_some_and(|name| RACKET.contains(&name));
-    has_racket_suffix(path).then_some(if is_other { Claim::OtherRacket } else { Claim::Suffix })
+    Some(if is_other { Claim::OtherRacket } else { Claim::Suffix })
 }
 
 pub(super) fn recognise(path: &str, head: &str) -> u32 {
@@ -94,10 +98,10 @@ fn near_miss(start: Piece) -> Option<(Piece, Option<Language>)> {
     let is_marked = squeezed.starts_with("#!") || squeezed.contains("lang");
     if distance <= EDITS && (is_marked || distance < EDITS) {
         // `aoe` is so short that a line with no language at all is near it.
-        return Some((line, (distance < "aoe".len()).then_some(nearest)));
+        return Some((line, if distance < "aoe".len() { Some(nearest) } else { None }));
     }
     let opens = ["#lang", "#!frosthaven"].iter().any(|mark| squeezed.starts_with(mark));
-    (opens && squeezed.contains("frosthaven")).then_some((line, None))
+    if opens && squeezed.contains("frosthaven") { Some((line, None)) } else { None }
 }
 
 /// The language that a file's words point to.
@@ -110,7 +114,8 @@ fn by_content(start: Piece) -> Option<Language> {
         Some(Language::Loot)
     } else {
         let is_hex = |word| ["x", "m", "o", "s", "g"].contains(&word);
-        (!start.is_empty() && start.text.split_whitespace().all(is_hex)).then_some(Language::Aoe)
+        let is_pattern = !start.is_empty() && start.text.split_whitespace().all(is_hex);
+        if is_pattern { Some(Language::Aoe) } else { None }
     }
 }
 
@@ -123,25 +128,21 @@ pub(super) fn header<'a>(
     if let Some(found) = exact(start) {
         return Some(found);
     }
-    let after = |line: Piece| Some(text.split_at(line.span.range()?.end).1);
     let (first, _) = start.until(is_line_end);
     let choices = format!("its first line must be {}", one_of(Language::ALL.map(Language::line)));
     if let Some((line, meant)) = near_miss(start) {
         let finding =
             LANG_LINE.at(line.span, format!("the app does not know {}", quoted(line.text)));
-        let body = after(line)?;
-        let Some(meant) =
-            meant.or_else(|| by_content(racket::after_comments(body, &mut Findings::default())))
-        else {
+        let body = text.split_at(line.range().end).1;
+        let of_body = by_content(racket::after_comments(body, &mut Findings::default()));
+        let Some(meant) = meant.or(of_body) else {
             findings.push(finding.help(choices));
             return None;
         };
         let finding = finding.help(format!("write exactly `{}`", meant.line()));
         let plain = |line: &str| line.to_lowercase().replace(char::is_whitespace, "");
         let is_certain = plain(line.text) == plain(&meant.line())
-            || line.text.split_whitespace().count() == 2
-                && by_content(racket::after_comments(body, &mut Findings::default()))
-                    == Some(meant);
+            || line.text.split_whitespace().count() == 2 && of_body == Some(meant);
         findings.push(if is_certain { finding.fix(line.span, meant.line()) } else { finding });
         return Some((meant, body));
     }

@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::decoded::quoted;
-use super::racket::{self, Datum, Number, Shape};
+use super::racket::{self, Datum, DatumKind, Number};
 use super::rules::{DOUBTFUL_LOOT, NO_SUCH_LOOT};
 
 const EXTEND: &str = "extend-standard-deck";
@@ -48,7 +48,9 @@ fn standard_deck() -> Vec<Card> {
         add(3, material, &[2, 2, 1]);
         add(3, material, &[2, 1, 1]);
     }
-    HERBS.into_iter().for_each(|herb| add(2, herb, &[1]));
+    for herb in HERBS {
+        add(2, herb, &[1]);
+    }
     add(1, "random-item", &[]);
     deck
 }
@@ -61,7 +63,7 @@ struct Program<'f> {
     /// An earlier command was faulty, so a card with stickers may be missing through that.
     is_unsure: bool,
     /// The last datum was no command. What follows may be more of the same mistake.
-    is_astray: bool,
+    follows_stray: bool,
     findings: &'f mut Findings,
 }
 
@@ -72,7 +74,7 @@ pub(super) fn read(body: Piece, findings: &mut Findings) -> Fields {
         specials: Vec::new(),
         changed_at: None,
         is_unsure: false,
-        is_astray: false,
+        follows_stray: false,
         findings,
     };
     for command in &commands {
@@ -87,7 +89,9 @@ pub(super) fn read(body: Piece, findings: &mut Findings) -> Fields {
     }
     specials.sort_unstable();
     let mut copies = BTreeMap::<_, i64>::new();
-    cards.iter().for_each(|card| *copies.entry(card).or_default() += 1);
+    for card in &cards {
+        *copies.entry(card).or_default() += 1;
+    }
     let listed = copies.into_iter().map(|(card, copies)| {
         let amounts: Value =
             card.amounts.iter().map(|it| super::integer(&it.to_string())).collect();
@@ -128,16 +132,16 @@ impl Program<'_> {
     }
 
     fn run(&mut self, command: &Datum) -> Option<()> {
-        let head = match &command.shape {
-            Shape::List(items) | Shape::Dotted(items) => items.first().unwrap_or(command),
+        let head = match &command.kind {
+            DatumKind::List(items) | DatumKind::Dotted(items) => items.first().unwrap_or(command),
             _ => command,
         };
         let is_near = nearest(head.symbol().unwrap_or_default(), COMMANDS).is_some();
-        if std::mem::replace(&mut self.is_astray, true) && !is_near {
+        if std::mem::replace(&mut self.follows_stray, true) && !is_near {
             return None;
         }
         let name = self.word(head, "a loot command", &COMMANDS)?;
-        self.is_astray = name != EXTEND && !matches!(command.shape, Shape::List(_));
+        self.follows_stray = name != EXTEND && !matches!(command.kind, DatumKind::List(_));
         if name == EXTEND {
             if let Some(earlier) = self.changed_at.take() {
                 let message = format!("`{EXTEND}` discards what the commands above it did");
@@ -147,7 +151,7 @@ impl Program<'_> {
             (self.cards, self.specials) = (standard_deck(), Vec::new());
             return Some(());
         }
-        let Shape::List(items) = &command.shape else {
+        let DatumKind::List(items) = &command.kind else {
             return self.refuse(command, &format!("`({name} …)`"));
         };
         self.changed_at.get_or_insert(head.written.span);
@@ -156,9 +160,9 @@ impl Program<'_> {
 
     fn add_specials(&mut self, names: &[Datum]) -> Option<()> {
         // A name that lacks its quotes is several words, and one mistake.
-        let is_text = |name: &Datum| matches!(name.shape, Shape::Text(_));
+        let is_text = |name: &Datum| matches!(name.kind, DatumKind::Text(_));
         for run in names.chunk_by(|a, b| !is_text(a) && !is_text(b)) {
-            if let Shape::Text(name) = &run[0].shape {
+            if let DatumKind::Text(name) = &run[0].kind {
                 self.specials.push(name.clone());
             } else if run[0].written.text.starts_with(|c| spelling::plain(c) == Some("\"")) {
                 self.refuse::<()>(&run[0], "a name in straight quotes (`\"`), not curly ones");
@@ -184,7 +188,7 @@ impl Program<'_> {
             }
         }
         self.cards.append(&mut stickered);
-        is_whole.then_some(())
+        if is_whole { Some(()) } else { None }
     }
 
     /// Takes `card` out of the deck, or says why it is not there.
@@ -225,7 +229,7 @@ impl Program<'_> {
     }
 
     fn pair(&mut self, pair: &Datum) -> Option<(BigInt, Card, Span)> {
-        if let Shape::List(items) = &pair.shape
+        if let DatumKind::List(items) = &pair.kind
             && let [count, card] = &items[..]
         {
             let (count, at) = (self.count(count), card.written.span);
@@ -236,8 +240,8 @@ impl Program<'_> {
 
     /// The app adds a sticker for each of 0, 1, 2, … that is less than the number.
     fn count(&mut self, datum: &Datum) -> Option<BigInt> {
-        let number = match &datum.shape {
-            Shape::Number(Number::Exact(number) | Number::Inexact(number)) => number,
+        let number = match &datum.kind {
+            DatumKind::Number(Number::Exact(number) | Number::Inexact(number)) => number,
             _ => return self.refuse(datum, "a number of stickers"),
         };
         let count = number.ceil().to_integer().max(BigInt::zero());
@@ -251,8 +255,8 @@ impl Program<'_> {
     }
 
     fn card(&mut self, datum: &Datum) -> Option<Card> {
-        let (head, amounts) = match &datum.shape {
-            Shape::List(items) if !items.is_empty() => (&items[0], Some(&items[1..])),
+        let (head, amounts) = match &datum.kind {
+            DatumKind::List(items) if !items.is_empty() => (&items[0], Some(&items[1..])),
             _ => (datum, None),
         };
         let kinds = [&["money"][..], &MATERIALS, &HERBS].concat();
@@ -272,11 +276,11 @@ impl Program<'_> {
     }
 
     fn amount(&mut self, datum: &Datum) -> Option<BigInt> {
-        match &datum.shape {
-            Shape::Number(Number::Exact(it)) if it.is_integer() && !it.is_negative() => {
+        match &datum.kind {
+            DatumKind::Number(Number::Exact(it)) if it.is_integer() && !it.is_negative() => {
                 return Some(it.to_integer());
             }
-            Shape::Faulty => return None,
+            DatumKind::Faulty => return None,
             _ => {}
         }
         let written = quoted(datum.written.text);

@@ -50,7 +50,7 @@ const PARTY_SIZES: [i32; 3] = [2, 3, 4];
 type Languages = BTreeMap<FileId, Option<Language>>;
 
 /// What one file gave by itself.
-struct Program<'a> {
+struct FileContents<'a> {
     reading: Reading,
     language: Option<Language>,
     bestiary: Option<Bestiary<'a>>,
@@ -58,16 +58,16 @@ struct Program<'a> {
 
 self_cell::self_cell! {
     /// A program with the text that it borrows from.
-    struct Parsed {
+    struct ParsedFile {
         owner: Decoded,
         #[covariant]
-        dependent: Program,
+        dependent: FileContents,
     }
 }
 
 fn read(context: &Context) -> Reading {
     let parse = |file| {
-        Some(Arc::new(Parsed::new(Decoded::of(file, context.folder)?, |text| {
+        Some(Arc::new(ParsedFile::new(Decoded::of(file, context.folder)?, |text| {
             read_file(text, context)
         })))
     };
@@ -78,7 +78,7 @@ fn read(context: &Context) -> Reading {
     let (mut reading, mut languages) = (Reading::default(), Languages::new());
     let mut bestiaries = Vec::new();
     for (&file, parsed) in &parsed {
-        let Program { reading: part, language, bestiary } = parsed.borrow_dependent();
+        let FileContents { reading: part, language, bestiary } = parsed.borrow_dependent();
         reading.merge(part.clone());
         reading.read_as.insert(file, language.map_or("Racket", Language::name).into());
         languages.insert(file, *language);
@@ -116,17 +116,17 @@ fn programs(context: &Context) -> Vec<FileId> {
     claims.into_iter().map(|(file, _)| file).collect()
 }
 
-fn read_file<'a>(decoded: &'a Decoded, context: &Context) -> Program<'a> {
+fn read_file<'a>(decoded: &'a Decoded, context: &Context) -> FileContents<'a> {
     let (mut reading, text, schema) = (Reading::default(), decoded.text(), context.schema);
     let findings = &mut reading.findings;
     findings.extend(decoded.wrong_encoding());
     let Some((language, body)) = language::header(text, findings) else {
-        return Program { reading, language: None, bestiary: None };
+        return FileContents { reading, language: None, bestiary: None };
     };
     let (table, fields) = match language {
         Language::Bestiary | Language::Foes => {
             let bestiary = bestiary::read(body, language, schema, findings);
-            return Program { reading, language: Some(language), bestiary: Some(bestiary) };
+            return FileContents { reading, language: Some(language), bestiary: Some(bestiary) };
         }
         Language::Aoe => ("patterns", pattern::read(decoded, body, schema, findings)),
         Language::Loot => ("loot", loot::read(body, findings)),
@@ -135,7 +135,7 @@ fn read_file<'a>(decoded: &'a Decoded, context: &Context) -> Program<'a> {
     let mut record = Record::new(table, context.folder.entry(file).path.as_str(), file.whole());
     record.fields = fields;
     reading.store(record);
-    Program { reading, language: Some(language), bestiary: None }
+    FileContents { reading, language: Some(language), bestiary: None }
 }
 
 /// The fields of the items in `table`'s list `group`.

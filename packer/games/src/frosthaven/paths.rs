@@ -39,18 +39,16 @@ impl Paths<'_> {
             .by_either_suffix(from, path.text)
             .or_else(|| self.folder.follow(from, path.trim(), &mut faults));
         // Racket tells letter case apart wherever the system does, so the zip would fail on Linux.
-        let mut faults = faults.into_sorted().into_iter().map(|it| it.severity(Severity::Error));
+        let first = faults.into_sorted().into_iter().next().map(|it| it.severity(Severity::Error));
         let leads_out = Folder::join(from, path.text).is_none();
-        reading.findings.extend(fault.filter(|_| !leads_out).or_else(|| faults.next()));
+        reading.findings.extend(if leads_out { first } else { fault.or(first) });
+
         let file = file?;
         reading.files.push(FileUse::of(file));
         let role = if wanted == [Language::Aoe] { Role::Mentions } else { Role::Includes };
-        reading.occurrences.push(Occurrence::new(
-            FILES,
-            self.folder.entry(file).path.as_str(),
-            path.span,
-            role,
-        ));
+        let real = self.folder.entry(file).path.as_str();
+        reading.occurrences.push(Occurrence::new(FILES, real, path.span, role));
+
         let what = match self.languages.get(&file) {
             Some(Some(language)) if wanted.contains(language) => return Some(file),
             Some(Some(language)) => language.noun(),
@@ -60,9 +58,8 @@ impl Paths<'_> {
         let message =
             format!("{} is {what}, and {} is needed here", quoted(path.text), wanted[0].noun());
         let help = format!("name a file that starts with `{}`", wanted[0].line());
-        reading
-            .findings
-            .push(WRONG_KIND.at(path.span, message).severity(Severity::Error).help(help));
+        let finding = WRONG_KIND.at(path.span, message).severity(Severity::Error);
+        reading.findings.push(finding.help(help));
         None
     }
 

@@ -38,8 +38,7 @@ pub(super) fn read(
     let is_hex = |datum: &Datum| kinds.iter().any(|kind| Some(kind.as_str()) == datum.symbol());
     let mut line_end = 0;
     for datum in data.iter().filter(|datum| !is_hex(datum) && !datum.is_faulty()) {
-        let (finding, start) =
-            (no_hex(datum.written, kinds), datum.written.span.range().unwrap_or_default().start);
+        let (finding, start) = (no_hex(datum.written, kinds), datum.written.range().start);
         // A remark that lacks its `;` is many words, and one mistake.
         if finding.fix.is_some() {
             faults.push(finding);
@@ -103,9 +102,13 @@ fn no_hex(written: Piece, kinds: &[String]) -> Finding {
 /// Rows that are typed flush, which the guide allows, show no shape and so cannot mislead.
 fn distortion(drawn: &[&Hex], anchor: &Hex) -> Option<Finding> {
     let is_staggered = drawn.windows(2).any(|pair| (pair[0].column - pair[1].column) % 2 != 0);
+    if !is_staggered {
+        return None;
+    }
+
     let drift = |hex: &Hex| hex.across(anchor) - hex.column;
     let fixed = drawn.iter().min_by_key(|hex| hex.column)?;
-    let moved = drawn.iter().find(|hex| drift(hex) != drift(fixed)).filter(|_| is_staggered)?;
+    let moved = drawn.iter().find(|hex| drift(hex) != drift(fixed))?;
     let by = drift(moved) - drift(fixed);
     let message = format!(
         "the app draws this `{}` {} further {} than it is here",

@@ -22,29 +22,24 @@ use super::rules::{FOE_SET, MISSING_DECK};
 use crate::aliases::Context;
 
 /// One definition of a name: its bestiary's position, and its own there.
-type Place = (usize, usize);
+type DefinitionIndex = (usize, usize);
 
 /// Where each name of one kind is defined: once at most in a file, in the order of the files.
 struct Names<'a> {
-    places: HashMap<&'a str, Vec<Place>>,
+    places: HashMap<&'a str, Vec<DefinitionIndex>>,
     suggester: OnceCell<Suggester<'a>>,
 }
 
 impl<'a> Names<'a> {
     /// Takes the names in each bestiary, and reports those that one repeats.
     fn new(noun: &str, names: Vec<Vec<Piece<'a>>>, findings: &mut Findings) -> Self {
-        let mut places: HashMap<_, Vec<Place>> = HashMap::new();
+        let mut places: HashMap<_, Vec<DefinitionIndex>> = HashMap::new();
         for (bestiary, names) in names.iter().enumerate() {
             for (at, name) in names.iter().enumerate() {
                 let known = places.entry(name.text).or_default();
                 if let Some(&(_, first)) = known.last().filter(|place| place.0 == bestiary) {
-                    findings.push(defined_twice(
-                        noun,
-                        name.text,
-                        name.span,
-                        names[first].span,
-                        Severity::Error,
-                    ));
+                    let (again, first) = (name.span, names[first].span);
+                    findings.push(defined_twice(noun, name.text, again, first, Severity::Error));
                 } else {
                     known.push((bestiary, at));
                 }
@@ -53,17 +48,22 @@ impl<'a> Names<'a> {
         Self { places, suggester: OnceCell::new() }
     }
 
-    fn all(&self, name: &str) -> &[Place] {
+    fn all(&self, name: &str) -> &[DefinitionIndex] {
         self.places.get(name).map_or(&[], Vec::as_slice)
     }
 
-    fn within(&self, name: &str, bestiary: usize) -> Option<Place> {
+    fn within(&self, name: &str, bestiary: usize) -> Option<DefinitionIndex> {
         let all = self.all(name);
         all.binary_search_by_key(&bestiary, |place| place.0).ok().map(|at| all[at])
     }
 
     /// The definitions of `name` that a file sees, its own first.
-    fn seen(&self, name: &str, bestiary: usize, scope: &Scope) -> impl Iterator<Item = Place> {
+    fn seen(
+        &self,
+        name: &str,
+        bestiary: usize,
+        scope: &Scope,
+    ) -> impl Iterator<Item = DefinitionIndex> {
         let imported = self.all(name).iter().copied().filter(|place| scope.imports(place.0));
         self.within(name, bestiary).into_iter().chain(imported)
     }
@@ -117,10 +117,10 @@ impl Linker<'_> {
     fn id(&self, names: &Names, name: &str, bestiary: usize) -> String {
         let mimics =
             name.split_once(':').is_some_and(|(path, _)| self.folder().find(path).is_some());
-        match names.all(name).len() > 1 || mimics {
-            true => format!("{}:{name}", self.path(self.bestiaries[bestiary].file)),
-            false => name.into(),
+        if names.all(name).len() == 1 && !mimics {
+            return name.into();
         }
+        format!("{}:{name}", self.path(self.bestiaries[bestiary].file))
     }
 
     /// Notes that `record` uses `id`, which has been looked up already.
@@ -214,16 +214,9 @@ impl Linker<'_> {
             let mut ability = Fields::new().with("text", text.replace('\r', "\n"));
             for &path in paths {
                 if let Some(file) = self.paths.pattern(path, reading) {
-                    ability.insert(
-                        "pattern",
-                        self.link(
-                            deck,
-                            "patterns",
-                            self.path(file).into(),
-                            path.span,
-                            Spelling::Derived,
-                        ),
-                    );
+                    let id = self.path(file).into();
+                    let id = self.link(deck, "patterns", id, path.span, Spelling::Derived);
+                    ability.insert("pattern", id);
                 }
             }
             ability
@@ -241,15 +234,13 @@ impl Linker<'_> {
             let monster = owner.map(|owner| self.id(&self.monsters, named.name.text, owner));
             let set = Occurrence::new("decks", named.set.text, named.set.span, Role::Mentions);
             record.occurrences.push(set.spelt(spelling_of_set(*named)));
+            let at = named.name.span;
+            let monster =
+                monster.map(|id| self.link(&mut record, "monsters", id, at, Spelling::Written));
             Fields::new()
                 .with("name", named.name.text)
                 .with("set", named.set.text)
-                .with(
-                    "monster",
-                    monster.map(|id| {
-                        self.link(&mut record, "monsters", id, named.name.span, Spelling::Written)
-                    }),
-                )
+                .with("monster", monster)
                 .with("numbering", *numbering)
                 .with("figures", figures.clone())
         });

@@ -11,7 +11,7 @@ use super::rules::{
     JOB_WITHOUT_GEAR, LOOP_POINTS, MISSING_GRAPHIC, REGION_TILES, REPLACES_BASE, SIMILAR_IDS,
     UNMATCHED_HAIR,
 };
-use super::{sense, texts};
+use super::{plausibility, texts};
 use crate::aliases::Context;
 
 const BOARD_TILES: i64 = 64;
@@ -73,9 +73,9 @@ pub(super) fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) 
 pub(super) fn add(record: Record, context: &Context, reading: &mut Reading) {
     reading.texts.all.extend(texts::of_record(&record, context));
     match record.table {
-        "music" => sense::song(&record, &mut reading.findings),
-        "doll_parts" => sense::doll_part(&record, &mut reading.findings),
-        "sprites" => sense::sprite(&record, &mut reading.findings),
+        "music" => plausibility::song(&record, &mut reading.findings),
+        "doll_parts" => plausibility::doll_part(&record, &mut reading.findings),
+        "sprites" => plausibility::sprite(&record, &mut reading.findings),
         _ => {}
     }
     if matches!(record.table, "doll_parts" | "jobs" | "items") {
@@ -121,7 +121,9 @@ fn gear_and_jobs_have_graphics(records: &mut [Record], stored: &[StoredRecord], 
             || ["sprites", "textures"].iter().any(|kind| context.exists_elsewhere(kind, id))
     };
     for record in records.iter_mut().filter(|record| matches!(record.table, "jobs" | "items")) {
-        if let (Some(cost), None, "items") = (record.int("cost"), record.int("sell"), record.table)
+        if record.table == "items"
+            && record.int("sell").is_none()
+            && let Some(cost) = record.int("cost")
         {
             record.fields.insert("sell", cost / 2);
         }
@@ -142,16 +144,13 @@ fn gear_and_jobs_have_graphics(records: &mut [Record], stored: &[StoredRecord], 
         // Only these are known to be drawn on the hero, and a replaced record keeps its old graphic.
         let needed = matches!(kind.as_str(), "job" | "weapon" | "armor")
             && !context.exists_elsewhere(record.table, &record.id);
+        let kinds = context.schema.tables[record.table].fields["gfx"].to();
         record.references.push(Reference {
             lookup: if needed { Lookup::Anywhere } else { Lookup::Optional },
             rule: &MISSING_GRAPHIC,
             spelling: Some(Spelling::Derived),
             help: Some("without a `gfx:` line, the game looks for a sprite of that name"),
-            ..Reference::new(
-                context.schema.tables[record.table].fields["gfx"].to(),
-                &implicit,
-                record.span,
-            )
+            ..Reference::new(kinds, &implicit, record.span)
         });
         record.fields.insert("gfx", implicit);
     }
@@ -166,7 +165,7 @@ fn front_hair_has_back_hair(records: &[Record], context: &Context, findings: &mu
         if let Some(tag) = front.text("tag").filter(|tag| !tags.contains(tag)) {
             let finding = UNMATCHED_HAIR
                 .at(front.span_of("tag"), format!("no back hair has the tag `{}`", shown(tag)))
-                .concerns(tag);
+                .unless_named(tag);
             findings.push(finding.help(
                 "the menu skips this front hair, unless a back hair of the base game has the tag",
             ));
@@ -186,7 +185,7 @@ fn new_jobs_have_gear(records: &[Record], context: &Context, findings: &mut Find
             let id = shown(&job.id);
             let finding = JOB_WITHOUT_GEAR
                 .at(job.span, format!("no gear is wanted by the job `{id}`"))
-                .concerns(&job.id);
+                .unless_named(&job.id);
             findings.push(finding.help(format!(
                 "`+reward: #jobarea` crashes its event for this job: add \
                  `wanted_by: {id}` to a weapon, an armor or a relic"

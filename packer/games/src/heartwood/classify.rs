@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use modpacker_core::schema::Schema;
-use modpacker_core::{Entry, FileId, Name, Piece, Reading, is_for_people, nearest};
+use modpacker_core::{Entry, FileId, Name, Piece, Reading, has_extension, is_for_people, nearest};
 
 use super::lines::{key_and_value, lines};
 use super::words::{ENTRY_TABLES, Word};
@@ -12,7 +12,7 @@ use crate::aliases::Context;
 
 /// A syntax, and so a parser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum FileKind {
     /// Resources, paperdoll parts and scenarios.
     Blocks,
     /// Records that start at `id:`.
@@ -23,24 +23,24 @@ pub(super) enum Kind {
     Script,
 }
 
-const JOBS: Kind = Kind::Entries("jobs");
+const JOBS: FileKind = FileKind::Entries("jobs");
 
 /// Parts of a path that speak for a kind. Of two in one name, the earlier here counts.
-const HINTS: [(Kind, &[&str]); 8] = [
-    (Kind::Pairs("constants"), &["constant", "consts", "const."]),
-    (Kind::Script, &["event", "script", "global"]),
-    (Kind::Rewards, &["reward", "loot"]),
-    (Kind::Pairs("names"), &["names", "strings"]),
-    (Kind::Blocks, &["resource", "texture", "sprite", "music", "doll", "scenario"]),
-    (Kind::Entries("monsters"), &["monster", "enem"]),
-    (Kind::Entries("items"), &["item", "weapon", "armor"]),
-    (Kind::Entries("jobs"), &["job", "class"]),
+const HINTS: [(FileKind, &[&str]); 8] = [
+    (FileKind::Pairs("constants"), &["constant", "consts", "const."]),
+    (FileKind::Script, &["event", "script", "global"]),
+    (FileKind::Rewards, &["reward", "loot"]),
+    (FileKind::Pairs("names"), &["names", "strings"]),
+    (FileKind::Blocks, &["resource", "texture", "sprite", "music", "doll", "scenario"]),
+    (FileKind::Entries("monsters"), &["monster", "enem"]),
+    (FileKind::Entries("items"), &["item", "weapon", "armor"]),
+    (FileKind::Entries("jobs"), &["job", "class"]),
 ];
 
 /// Lines enough to tell what a file is.
 const SAMPLE: usize = 300;
 
-impl Kind {
+impl FileKind {
     /// The kind that `[files]` calls `name`.
     pub(super) fn declared(name: &str) -> Self {
         hinted(name).unwrap_or(Self::Script)
@@ -57,7 +57,7 @@ impl Kind {
 }
 
 /// The file's own name counts before its folders'.
-fn hinted(path: &str) -> Option<Kind> {
+fn hinted(path: &str) -> Option<FileKind> {
     path.to_lowercase().rsplit('/').find_map(|name| {
         let hint = HINTS.iter().find(|(_, parts)| parts.iter().any(|part| name.contains(part)));
         hint.map(|(kind, _)| *kind)
@@ -70,22 +70,19 @@ pub(super) fn may_be_data(entry: &Entry) -> bool {
 }
 
 fn may_be_data_at(path: &str) -> bool {
-    const OTHERS: [&str; 21] = [
-        "md", "html", "htm", "css", "js", "json", "xml", "svg", "yml", "yaml", "toml", "py", "lua",
-        "sh", "bat", "ps1", "rtf", "rkt", "meta", "vdf", "rs",
-    ];
+    const OTHERS: &str =
+        "md html htm css js json xml svg yml yaml toml py lua sh bat ps1 rtf rkt meta vdf rs";
     let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
-    !name.starts_with("readme")
-        && !name.rsplit_once('.').is_some_and(|(_, it)| OTHERS.contains(&it))
+    !name.starts_with("readme") && !has_extension(&name, OTHERS)
 }
 
 pub(super) fn recognise(path: &str, head: &str) -> u32 {
-    match (!head.is_empty() && may_be_data_at(path))
-        .then(|| classify(path, Piece::new(FileId(0), head), &modpacker_schemas::HEARTWOOD))
-        .flatten()
-    {
+    if head.is_empty() || !may_be_data_at(path) {
+        return 0;
+    }
+    match classify(path, Piece::new(FileId(0), head), &modpacker_schemas::HEARTWOOD) {
         None => 0,
-        Some(Kind::Pairs(_) | Kind::Rewards) => 1,
+        Some(FileKind::Pairs(_) | FileKind::Rewards) => 1,
         Some(_) => 10,
     }
 }
@@ -174,7 +171,7 @@ fn meant_field(key: &str, schema: &'static Schema) -> Option<&'static str> {
 }
 
 fn is_id(word: &str) -> bool {
-    !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_')
+    !word.is_empty() && word.chars().all(script::is_name)
 }
 
 /// A capitalised word and two small ones, which an id and its value hardly ever are.
@@ -185,7 +182,7 @@ fn starts_sentence(line: &str) -> bool {
         && words.take(2).filter(|word| is_small(word)).count() == 2
 }
 
-pub(super) fn classify(path: &str, text: Piece, schema: &'static Schema) -> Option<Kind> {
+pub(super) fn classify(path: &str, text: Piece, schema: &'static Schema) -> Option<FileKind> {
     if text.text.starts_with("{\\rtf") {
         return None;
     }
@@ -193,42 +190,43 @@ pub(super) fn classify(path: &str, text: Piece, schema: &'static Schema) -> Opti
     let tally = Tally::of(text, schema);
     let Tally { lines, ids, .. } = tally;
     // A name that agrees with the content lowers the bar, so that a file full of typos is still read.
-    let enough = |kind: Kind, count: usize| count * if hint == Some(kind) { 5 } else { 2 } >= lines;
+    let enough =
+        |kind: FileKind, count: usize| count * if hint == Some(kind) { 5 } else { 2 } >= lines;
     if lines == 0 {
         return hint;
     }
-    let scenario = text.text.trim_start().starts_with('{') && hint == Some(Kind::Blocks);
-    if (tally.block_marks > ids || scenario && ids == 0) && enough(Kind::Blocks, tally.blocks) {
-        return Some(Kind::Blocks);
+    let scenario = text.text.trim_start().starts_with('{') && hint == Some(FileKind::Blocks);
+    if (tally.block_marks > ids || scenario && ids == 0) && enough(FileKind::Blocks, tally.blocks) {
+        return Some(FileKind::Blocks);
     }
-    let entries = ENTRY_TABLES.map(Kind::Entries).into_iter().zip(tally.entries);
-    let mut ranked: Vec<_> = entries.chain([(Kind::Script, tally.script)]).collect();
+    let entries = ENTRY_TABLES.map(FileKind::Entries).into_iter().zip(tally.entries);
+    let mut ranked: Vec<_> = entries.chain([(FileKind::Script, tally.script)]).collect();
     ranked
         .sort_by_key(|&(kind, count)| std::cmp::Reverse((count, hint == Some(kind), kind == JOBS)));
     let (best, count) = ranked[0];
     // An item needs its `type` and a monster its `hp`, so what fits all three alike is a job.
     let clear = count > ranked[1].1 || hint == Some(best) || best == JOBS && count >= 2;
     // Without any `id:`, it may be a table whose only `id:` is mistyped.
-    let starts =
-        ids > 0 || count >= 2 && (hint == Some(best) || best != Kind::Script && count + 1 == lines);
+    let starts = ids > 0
+        || count >= 2 && (hint == Some(best) || best != FileKind::Script && count + 1 == lines);
     let opens_with_id =
         self::lines(text).next().is_some_and(|line| line.code.text.starts_with("id:"));
     if clear && starts && (opens_with_id || enough(best, count + ids)) {
         return Some(best);
     }
-    let pool = tally.single_words > tally.headings || hint == Some(Kind::Rewards);
+    let pool = tally.single_words > tally.headings || hint == Some(FileKind::Rewards);
     let headed = tally.headings > 0
-        || hint == Some(Kind::Rewards) && (tally.single_words == lines || tally.colons > 0);
+        || hint == Some(FileKind::Rewards) && (tally.single_words == lines || tally.colons > 0);
     // What follows fits too much prose to be tried on a change log or a list of credits.
     if ids > 0 || is_for_people(path.rsplit('/').next().unwrap_or_default()) {
         return None;
     }
-    if headed && pool && (tally.single_words * 3 >= lines * 2 || hint == Some(Kind::Rewards)) {
-        return Some(Kind::Rewards);
+    if headed && pool && (tally.single_words * 3 >= lines * 2 || hint == Some(FileKind::Rewards)) {
+        return Some(FileKind::Rewards);
     }
     // Almost any text fits these, so the name must speak for them.
     let fits = tally.pairs * 2 >= lines && tally.sentences * 3 < lines;
-    hint.filter(|kind| matches!(kind, Kind::Pairs(_)) && fits)
+    if fits && matches!(hint, Some(FileKind::Pairs(_))) { hint } else { None }
 }
 
 /// Unread files that define a constant or a name which the mod uses: the use is their hint.
@@ -236,7 +234,7 @@ pub(super) fn lists_in_use(
     files: &[(FileId, &Entry)],
     reading: &Reading,
     context: &Context,
-) -> Vec<(FileId, Kind)> {
+) -> Vec<(FileId, FileKind)> {
     let unread = files
         .iter()
         .filter(|(file, entry)| !reading.read_as.contains_key(file) && !entry.is_for_people());
@@ -261,7 +259,7 @@ pub(super) fn lists_in_use(
         let (table, _) = wanted
             .iter()
             .find(|(_, ids)| fits && pairs.iter().any(|(id, ..)| ids.contains(id.text)))?;
-        Some((file, Kind::Pairs(table)))
+        Some((file, FileKind::Pairs(table)))
     };
     unread.filter_map(|(file, _)| kind(*file)).collect()
 }

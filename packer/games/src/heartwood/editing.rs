@@ -4,24 +4,24 @@ use modpacker_core::Piece;
 use modpacker_core::schema::{FieldSet, Schema, TypeName};
 
 use super::blocks::{self, braces};
-use super::classify::Kind;
-use super::lines::{Line, key_and_value, lines};
+use super::classify::FileKind;
+use super::lines::{CodeLine, key_and_value, lines};
 use super::{script, values};
 use crate::aliases::{Document, Key, Meaning, Syntax, Words};
 
 pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
     let Document { text, schema, starts_in: Some(kind), .. } = *document else { return };
-    match Kind::declared(kind) {
-        Kind::Script => return script::mark(text, schema, syntax),
-        Kind::Blocks => mark_blocks(text, schema, syntax),
-        Kind::Entries(table) => mark_entries(text, table, schema, syntax),
-        Kind::Pairs(table) => {
+    match FileKind::declared(kind) {
+        FileKind::Script => return script::mark(text, schema, syntax),
+        FileKind::Blocks => mark_blocks(text, schema, syntax),
+        FileKind::Entries(table) => mark_entries(text, table, schema, syntax),
+        FileKind::Pairs(table) => {
             for (id, _, value) in lines(text).map(|line| key_and_value(line.code)) {
                 syntax.add(id, Meaning::Definition(table));
                 syntax.add(value, Meaning::Text);
             }
         }
-        Kind::Rewards => {
+        FileKind::Rewards => {
             for line in lines(text) {
                 match key_and_value(line.code) {
                     (id, true, _) => syntax.add(id, Meaning::Definition("rewards")),
@@ -35,7 +35,7 @@ pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
         }
     }
     for line in text.lines() {
-        syntax.add(Line::of_code(line).comment, Meaning::Comment);
+        syntax.add(CodeLine::of_code(line).comment, Meaning::Comment);
     }
 }
 
@@ -73,7 +73,7 @@ fn mark_entries(text: Piece, table: &'static str, schema: &'static Schema, synta
     let of_record =
         |start| Words { keywords: &["id"], ..words(&schema.tables[table].fields, start) };
     let (mut record, mut group) = (of_record(text), Words::default());
-    for Line { code, .. } in lines(text) {
+    for CodeLine { code, .. } in lines(text) {
         let (name, _, value) = key_and_value(code);
         if name.text == "id" {
             record = of_record(code);

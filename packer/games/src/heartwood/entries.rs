@@ -6,15 +6,15 @@ use modpacker_core::{
     Draft, Finding, Findings, Piece, Reading, Record, Span, a, nearest, plural, shown,
 };
 
-use super::lines::{KeyAndValue, Line, key_and_value, lines, with_comment_mark};
+use super::lines::{CodeLine, KeyAndValue, key_and_value, lines, with_comment_mark};
 use super::rules::MONSTER_SPELLS;
 use super::words::ENTRY_TABLES;
-use super::{checks, sense, values};
+use super::{checks, plausibility, values};
 use crate::aliases::{Context, Key};
 
 const MAX_SPELLS: usize = 4;
 
-type SplitLine<'a> = (Line<'a>, KeyAndValue<'a>);
+type SplitLine<'a> = (CodeLine<'a>, KeyAndValue<'a>);
 
 pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading: &mut Reading) {
     let lines = Vec::from_iter(lines(text).map(|line| (line, key_and_value(line.code))));
@@ -26,7 +26,7 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
             let message =
                 format!("`{}` belongs to no {}", shown(first.text), context.schema.noun(table));
             let help = "each record starts with an `id:` line, and a comment with `//`";
-            let finding = SYNTAX.at(first.span, message).help(help).loses(&[table]);
+            let finding = SYNTAX.at(first.span, message).help(help).may_lose_record(&[table]);
             reading.findings.push(with_comment_mark(finding, first));
         } else if let Some((id, at)) = id_line(first, false, &mut reading.findings) {
             let draft = Draft::new(context.schema, table_of(&entry[1..], table, context), id, at);
@@ -35,8 +35,8 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
             // With a field given twice, these may be two records in one.
             if findings.iter().all(|it| *it.rule != REPEATED_FIELD) {
                 match record.table {
-                    "items" => sense::item(&record, &mut findings),
-                    "monsters" => sense::monster(&record, &mut findings),
+                    "items" => plausibility::item(&record, &mut findings),
+                    "monsters" => plausibility::monster(&record, &mut findings),
                     _ => {}
                 }
             }
@@ -64,7 +64,9 @@ fn one_for_a_lost_id(mut findings: Vec<Finding>, table: &'static str) -> Vec<Fin
             plural(repeats.len() - 1, "more field")
         );
         findings = others;
-        findings.extend(repeats.into_iter().next().map(|first| first.help(help).loses(&[table])));
+        if let Some(first) = repeats.into_iter().next() {
+            findings.push(first.help(help).may_lose_record(&[table]));
+        }
     }
     findings
 }
@@ -79,11 +81,8 @@ pub(super) fn id_line(
     let value = value.strip_prefix("=").unwrap_or(value);
     let (id, rest) = value.first_word();
     if id.is_empty() {
-        findings.push(SYNTAX.at(code.span, "`id:` has no id after it").loses(if colon_optional {
-            &["events"]
-        } else {
-            &ENTRY_TABLES
-        }));
+        let tables: &[_] = if colon_optional { &["events"] } else { &ENTRY_TABLES };
+        findings.push(SYNTAX.at(code.span, "`id:` has no id after it").may_lose_record(tables));
         return None;
     }
     if !colon && !colon_optional || !key.text.eq_ignore_ascii_case("id") {
@@ -107,13 +106,16 @@ pub(super) fn id_line(
 
 /// The file's table, unless this record's keys plainly belong to another.
 fn table_of(entry: &[SplitLine], usual: &'static str, context: &Context) -> &'static str {
-    let strangers = |table: &str| {
-        let fields = &context.schema.tables[table].fields;
-        let keys = entry.iter().map(|(_, (key, ..))| key.text);
-        keys.filter(|key| !key.starts_with('>') && !fields.contains_key(*key)).count()
+    let fits = |table: &&str| {
+        let fields = &context.schema.tables[*table].fields;
+        entry
+            .iter()
+            .all(|(_, (key, ..))| key.text.starts_with('>') || fields.contains_key(key.text))
     };
-    let fits = |table: &&str| strangers(table) == 0;
-    (strangers(usual) > 0).then(|| ENTRY_TABLES.into_iter().find(fits)).flatten().unwrap_or(usual)
+    if fits(&usual) {
+        return usual;
+    }
+    ENTRY_TABLES.into_iter().find(fits).unwrap_or(usual)
 }
 
 fn read_entry(
@@ -126,15 +128,13 @@ fn read_entry(
     let mut orphan_reported = false;
     let monster = draft.record.table == "monsters";
     for &(line, parts) in entry {
-        if let Some(setting) = line.code.strip_prefix(">").filter(|_| monster) {
-            match &mut spell {
-                Some(spell) => spell_setting(spell, setting.trim(), line, context, findings),
-                None if std::mem::replace(&mut orphan_reported, true) => {}
-                None => findings.push(
-                    MONSTER_SPELLS
-                        .at(line.code.span, "this setting belongs to no spell")
-                        .help("put a `spell:` line above it"),
-                ),
+        if monster && let Some(setting) = line.code.strip_prefix(">") {
+            if let Some(spell) = &mut spell {
+                spell_setting(spell, setting.trim(), line, context, findings);
+            } else if !orphan_reported {
+                let finding = MONSTER_SPELLS.at(line.code.span, "this setting belongs to no spell");
+                findings.push(finding.help("put a `spell:` line above it"));
+                orphan_reported = true;
             }
             continue;
         }
@@ -148,14 +148,8 @@ fn read_entry(
             Some((key, value)) if monster && key.name == "spell" => {
                 store_spell(&mut draft, spell.take(), findings);
                 let next = spell.insert(Draft::group(key.field.fields(), "spell", line.code.span));
-                values::read(
-                    next,
-                    Key::of(key.field.fields(), "id"),
-                    value,
-                    line,
-                    context,
-                    findings,
-                );
+                let id = Key::of(key.field.fields(), "id");
+                values::read(next, id, value, line, context, findings);
             }
             Some((key, value)) => values::read(&mut draft, key, value, line, context, findings),
             // The line may be a mistyped `spell:`, whose settings are then no second fault.
@@ -208,7 +202,7 @@ fn store_spell(monster: &mut Draft, spell: Option<Draft>, findings: &mut Finding
 fn spell_setting(
     spell: &mut Draft,
     code: Piece,
-    line: Line,
+    line: CodeLine,
     context: &Context,
     findings: &mut Findings,
 ) {
@@ -219,24 +213,12 @@ fn spell_setting(
     let mut status = Draft::group(key.field.fields(), "status", code.span);
     let (chance, rest) = value.until(|c| c.is_whitespace() || c == '%');
     let amount = rest.trim().strip_prefix("%").unwrap_or(rest).trim();
-    values::read(
-        &mut status,
-        Key::of(key.field.fields(), "chance"),
-        chance,
-        line,
-        context,
-        findings,
-    );
+    let part = |name| Key::of(key.field.fields(), name);
+    values::read(&mut status, part("chance"), chance, line, context, findings);
     if !amount.is_empty() {
-        values::read(
-            &mut status,
-            Key::of(key.field.fields(), "amount"),
-            amount,
-            line,
-            context,
-            findings,
-        );
+        values::read(&mut status, part("amount"), amount, line, context, findings);
     }
+
     let status = spell.record.absorb(status.finish(findings));
     spell.store(key, status, code.span, findings);
 }

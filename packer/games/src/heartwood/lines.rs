@@ -6,24 +6,27 @@ use modpacker_core::{Finding, Piece, shown};
 use super::rules::TEXT_CUT_SHORT;
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(super) struct CodeLine<'a> {
     /// Trimmed, and without the comment.
     pub code: Piece<'a>,
     /// With its mark; empty if there is none.
     pub comment: Piece<'a>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> CodeLine<'a> {
     /// A comment mark inside a quoted string belongs to the string.
     pub(super) fn of_code(line: Piece<'a>) -> Self {
         let bytes = line.text.as_bytes();
         let mut at = memchr::memchr3(b'"', b'/', b'-', bytes).unwrap_or(bytes.len());
         let mut quotes_close = true;
-        while at < bytes.len() && !is_mark(&bytes[at..]) {
-            let string =
-                (bytes[at] == b'"' && quotes_close).then(|| string_length(&line.text[at..]));
-            quotes_close &= string != Some(None);
-            at += string.flatten().unwrap_or(1);
+        while at < bytes.len() && !is_comment_mark(&bytes[at..]) {
+            if bytes[at] != b'"' || !quotes_close {
+                at += 1;
+            } else if let Some(length) = string_length(&line.text[at..]) {
+                at += length;
+            } else {
+                quotes_close = false;
+            }
         }
         Self::split(line, at)
     }
@@ -31,7 +34,10 @@ impl<'a> Line<'a> {
     /// In text for players, a quote is just a character.
     pub(super) fn of_text(line: Piece<'a>) -> Self {
         let bytes = line.text.as_bytes();
-        Self::split(line, (0..bytes.len()).find(|&at| is_mark(&bytes[at..])).unwrap_or(bytes.len()))
+        Self::split(
+            line,
+            (0..bytes.len()).find(|&at| is_comment_mark(&bytes[at..])).unwrap_or(bytes.len()),
+        )
     }
 
     fn split(line: Piece<'a>, at: usize) -> Self {
@@ -50,7 +56,7 @@ impl<'a> Line<'a> {
         let text = self.comment.text;
         let mut blanks = text.match_indices([' ', '\t']).map(|(at, _)| at);
         blanks
-            .find(|at| is_mark(&text.as_bytes()[at + 1..]))
+            .find(|at| is_comment_mark(&text.as_bytes()[at + 1..]))
             .map_or(text, |at| text[..at].trim_end())
     }
 
@@ -87,7 +93,7 @@ pub(super) fn with_comment_mark(finding: Finding, code: Piece) -> Finding {
     finding.fix(mark.span, "//")
 }
 
-fn is_mark(bytes: &[u8]) -> bool {
+pub(super) fn is_comment_mark(bytes: &[u8]) -> bool {
     bytes.starts_with(b"//") || bytes.starts_with(b"---")
 }
 
@@ -116,10 +122,10 @@ pub(super) fn unescape(inside: &str) -> String {
 }
 
 /// The lines of a table that say something. Dashes, and a spreadsheet's empty cells, do not.
-pub(super) fn lines(text: Piece<'_>) -> impl Iterator<Item = Line<'_>> {
+pub(super) fn lines(text: Piece<'_>) -> impl Iterator<Item = CodeLine<'_>> {
     let filler =
         |c: char| c.is_whitespace() || matches!(c, '-' | '–' | '—' | ',' | ';' | '\u{feff}');
-    text.lines().map(Line::of_code).filter(move |line| !line.code.text.chars().all(filler))
+    text.lines().map(CodeLine::of_code).filter(move |line| !line.code.text.chars().all(filler))
 }
 
 /// A line's first word, whether a colon follows that, and the rest.
@@ -141,7 +147,7 @@ fn cell(value: Piece<'_>) -> Option<Piece<'_>> {
     let cell = value.text.trim_matches(separator);
     // Text for players may start with a separator of its own, as `;)` does.
     let starts_a_value = |c: char| c.is_alphanumeric() || matches!(c, '"' | '-' | '#');
-    cell.chars().next().is_none_or(starts_a_value).then(|| value.part(cell))
+    if cell.chars().next().is_none_or(starts_a_value) { Some(value.part(cell)) } else { None }
 }
 
 /// The one finding for a table that a spreadsheet has saved as CSV.

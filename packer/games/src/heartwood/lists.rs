@@ -6,7 +6,7 @@ use modpacker_format::Value;
 
 use super::lines::{key_and_value, lines};
 use super::rules::{EMPTY_REWARD, UNDOCUMENTED_SPELLING};
-use super::script::{Constant, Scripts};
+use super::script::{Constant, ScriptFacts};
 use super::{texts, values};
 use crate::aliases::{Context, Key};
 
@@ -16,7 +16,7 @@ pub(super) fn read_pairs(
     table: &str,
     context: &Context,
     reading: &mut Reading,
-    scripts: &mut Scripts,
+    scripts: &mut ScriptFacts,
 ) {
     for line in lines(text) {
         let (id, _, value) = key_and_value(line.code);
@@ -51,7 +51,7 @@ pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading
         if !colon || id.is_empty() {
             let finding = SYNTAX
                 .at(table[0].span, "a reward table starts with its id and a colon")
-                .loses(&["rewards"]);
+                .may_lose_record(&["rewards"]);
             findings.push(
                 finding.help(format!("if `{0}` is the table's id, write `{0}:`", shown(id.text))),
             );
@@ -77,10 +77,11 @@ pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading
                     draft.store(key, value, item.span, findings);
                 }
             }
-            for item in
-                draft.record.references[earlier..].iter_mut().filter(|_| indents && is_flush(line))
-            {
-                item.help = Some("if this is meant to start another table, put a colon after it");
+            if indents && is_flush(line) {
+                for item in &mut draft.record.references[earlier..] {
+                    item.help =
+                        Some("if this is meant to start another table, put a colon after it");
+                }
             }
         }
         if colon && draft.record.list("items").is_empty() {

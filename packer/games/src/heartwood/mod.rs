@@ -8,10 +8,10 @@ mod editing;
 mod entries;
 mod lines;
 mod lists;
+mod misplaced;
+mod plausibility;
 mod rules;
 mod script;
-mod sense;
-mod strays;
 mod texts;
 mod values;
 mod words;
@@ -21,8 +21,8 @@ use modpacker_core::{Entry, FileId, Part, Piece, Reading, Recovery, spelling};
 use modpacker_script::flow::Program;
 use rayon::prelude::*;
 
-use self::classify::Kind;
-use self::script::Scripts;
+use self::classify::FileKind;
+use self::script::ScriptFacts;
 use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
@@ -30,7 +30,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     schema: &modpacker_schemas::HEARTWOOD,
     rules: rules::ALL,
     recognise: classify::recognise,
-    read: Read::WithScripts(read, &script::Language),
+    read: Read::WithScripts(read, &script::HeartwoodRuntime),
     read_part: Some(read_part),
     mark: editing::mark,
     adding: Some(adding::ADDING),
@@ -43,7 +43,7 @@ fn read(context: &Context) -> (Reading, Program) {
     let parts = files.par_iter().filter_map(|&(file, entry)| read_known(file, entry, context));
     let parts: Vec<_> = parts.collect();
 
-    let (mut reading, mut scripts) = (Reading::default(), Scripts::default());
+    let (mut reading, mut scripts) = (Reading::default(), ScriptFacts::default());
     reading.reserve_for(parts.iter().map(|(part, _)| part));
     for (part, more) in parts {
         scripts.merge(more, reading.stored.len());
@@ -56,7 +56,7 @@ fn read(context: &Context) -> (Reading, Program) {
         }
     }
     let program = script::link(scripts, context, &mut reading);
-    sense::doll_parts(context, &mut reading);
+    plausibility::doll_parts(context, &mut reading);
     checks::across_records(context, &mut reading);
     reading.recovery = recovery();
     (reading, program)
@@ -74,7 +74,7 @@ fn recovery() -> Recovery {
 /// Reads the records that some lines are in.
 fn read_part(context: &Context, Part { text, lines, starts_in }: &Part) -> Option<Reading> {
     let mut records = 0..text.text.len();
-    for start in strays::record_starts(text.text) {
+    for start in misplaced::record_starts(text.text) {
         if start >= lines.end {
             records.end = start;
             break;
@@ -85,7 +85,7 @@ fn read_part(context: &Context, Part { text, lines, starts_in }: &Part) -> Optio
         }
     }
 
-    let kind = Kind::declared(starts_in);
+    let kind = FileKind::declared(starts_in);
     let (mut reading, _) = read_text(text.part(&text.text[records]), kind, context);
     for record in &mut reading.records {
         // Which graphic that names depends on those that exist.
@@ -96,22 +96,22 @@ fn read_part(context: &Context, Part { text, lines, starts_in }: &Part) -> Optio
 }
 
 /// Reads a file whose kind is declared, or shows in its text.
-fn read_known(file: FileId, entry: &Entry, context: &Context) -> Option<(Reading, Scripts)> {
+fn read_known(file: FileId, entry: &Entry, context: &Context) -> Option<(Reading, ScriptFacts)> {
     let text = context.folder.text(file)?;
     context.folder.parse_once(file, || {
         let kind = match entry.declared.as_deref() {
-            Some(declared) => Kind::declared(declared),
+            Some(declared) => FileKind::declared(declared),
             None => classify::classify(&entry.path, text, context.schema)?,
         };
         read_file(file, kind, context)
     })
 }
 
-fn read_file(file: FileId, kind: Kind, context: &Context) -> Option<(Reading, Scripts)> {
+fn read_file(file: FileId, kind: FileKind, context: &Context) -> Option<(Reading, ScriptFacts)> {
     let text = context.folder.text(file)?;
     let (mut reading, scripts) = read_text(text, kind, context);
     reading.findings.extend(spelling::not_utf8(file, context.folder.source(file)?));
-    if kind != Kind::Script {
+    if kind != FileKind::Script {
         reading.findings.extend(lines::saved_as_csv(text));
     }
 
@@ -121,17 +121,17 @@ fn read_file(file: FileId, kind: Kind, context: &Context) -> Option<(Reading, Sc
     Some((reading, scripts))
 }
 
-fn read_text(text: Piece, kind: Kind, context: &Context) -> (Reading, Scripts) {
-    let (mut reading, mut scripts) = (Reading::default(), Scripts::default());
-    for (text, kind) in strays::parts(text, kind, context.schema, &mut reading.findings) {
+fn read_text(text: Piece, kind: FileKind, context: &Context) -> (Reading, ScriptFacts) {
+    let (mut reading, mut scripts) = (Reading::default(), ScriptFacts::default());
+    for (text, kind) in misplaced::parts(text, kind, context.schema, &mut reading.findings) {
         match kind {
-            Kind::Blocks => blocks::read(text, context, &mut reading),
-            Kind::Entries(table) => entries::read(text, table, context, &mut reading),
-            Kind::Pairs(table) => {
+            FileKind::Blocks => blocks::read(text, context, &mut reading),
+            FileKind::Entries(table) => entries::read(text, table, context, &mut reading),
+            FileKind::Pairs(table) => {
                 lists::read_pairs(text, table, context, &mut reading, &mut scripts)
             }
-            Kind::Rewards => lists::read_rewards(text, context, &mut reading),
-            Kind::Script => script::read(text, context, &mut reading, &mut scripts),
+            FileKind::Rewards => lists::read_rewards(text, context, &mut reading),
+            FileKind::Script => script::read(text, context, &mut reading, &mut scripts),
         }
     }
     (reading, scripts)

@@ -36,7 +36,9 @@ pub(super) fn written_at(at: Span, field: &str, source: &str, context: &Context)
     let written = context.folder.text_at(at)?.text;
     let inside = written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let embed = if written != source {
-        inside.filter(|inside| unescape(inside) == source)?;
+        if unescape(inside?) != source {
+            return None;
+        }
         in_quotes
     } else if touches_word(at, context) {
         after_a_blank
@@ -57,8 +59,8 @@ fn refuse_comments(translation: &str, written: &str) -> Result<(), &'static str>
 }
 
 fn to_end_of_line(translation: &str, written: &str) -> Result<String, &'static str> {
-    let (translation, braces) =
-        (translation.trim(), |text: &str| text.replace(|c| c != '{' && c != '}', ""));
+    let translation = translation.trim();
+    let braces = |text: &str| text.replace(|c| c != '{' && c != '}', "");
     refuse_comments(translation, "")?;
 
     if translation == "-" {

@@ -6,11 +6,14 @@ use modpacker_core::scalar::Dialect;
 use modpacker_core::schema::{Severity, TypeName};
 use modpacker_core::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
 use modpacker_core::{
-    Clue, Draft, FileId, FileUse, Finding, Findings, Lookup, Piece, Reference, nearest, shown,
+    CascadeHint, Draft, FileId, FileUse, Finding, Findings, Lookup, Piece, Reference, nearest,
+    shown,
 };
 use modpacker_format::Value;
 
-use super::lines::{KeyAndValue, Line, key_and_value, string_length, unescape, with_comment_mark};
+use super::lines::{
+    CodeLine, KeyAndValue, key_and_value, string_length, unescape, with_comment_mark,
+};
 use super::rules::UNDOCUMENTED_SPELLING;
 use crate::aliases::{Context, Key};
 
@@ -94,9 +97,10 @@ pub(super) fn with_colon(finding: Finding, code: Piece, key: Piece) -> Finding {
 fn mention(draft: &mut Draft, name: Piece, value: Piece) {
     let Some(meant) = nearest(name.text, draft.schema.keys().map(String::as_str)) else { return };
     let kinds = draft.schema[meant].to();
-    let ids = items(value)
-        .filter(|_| !kinds.is_empty())
-        .map(|id| Reference::new(kinds, id.text, id.span));
+    if kinds.is_empty() {
+        return;
+    }
+    let ids = items(value).map(|id| Reference::new(kinds, id.text, id.span));
     draft.record.references.extend(ids.map(|id| Reference { lookup: Lookup::Optional, ..id }));
 }
 
@@ -110,7 +114,7 @@ pub(super) fn read(
     draft: &mut Draft,
     key: Key,
     value: Piece,
-    line: Line,
+    line: CodeLine,
     context: &Context,
     findings: &mut Findings,
 ) {
@@ -277,7 +281,7 @@ fn flag(key: Key, value: Piece, findings: &mut Findings) -> Value {
 
 /// A scenario's text is a quoted string. Elsewhere it is the rest of the line, quotes and all,
 /// except that nobody means a name to be shown in quotes.
-fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findings) -> Value {
+fn text(draft: &Draft, key: Key, value: Piece, line: CodeLine, findings: &mut Findings) -> Value {
     let in_scenario = draft.record.table == "scenarios";
     if in_scenario
         && (value.text.starts_with(is_curly)
@@ -286,15 +290,11 @@ fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findin
         let quote = |c: char| c == '"' || is_curly(c);
         let inside = value.text.strip_prefix(quote).unwrap_or(value.text);
         let inside = inside.strip_suffix(quote).unwrap_or(inside);
-        let (first, _) = value.split_at(value.text.chars().next().map_or(0, char::len_utf8));
-        let last = value.part(&value.text[first.text.len() + inside.len()..]);
-        findings.extend(
-            [first, last]
-                .into_iter()
-                .filter_map(typography)
-                .take(1)
-                .map(|finding| finding.fix(value.span, format!("\"{inside}\""))),
-        );
+        let first = value.split_first().0;
+        let last = value.split_at(first.text.len() + inside.len()).1;
+        if let Some(finding) = typography(first).or_else(|| typography(last)) {
+            findings.push(finding.fix(value.span, format!("\"{inside}\"")));
+        }
         return unescape(inside).into();
     }
     if let Some(plain) = undoubled(value.text) {
@@ -304,11 +304,14 @@ fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findin
         findings.push(finding.help(help).fix(value.span, &plain));
         return plain.into();
     }
-    match value.text.starts_with('"').then(|| string_length(value.text)) {
-        Some(Some(length)) if length == value.text.len() && (in_scenario || key.name != "desc") => {
+
+    let is_quoted = value.text.starts_with('"');
+    let length = if is_quoted { string_length(value.text) } else { None };
+    match length {
+        Some(length) if length == value.text.len() && (in_scenario || key.name != "desc") => {
             return unescape(value.unquoted().text).into();
         }
-        Some(Some(length)) if in_scenario => {
+        Some(length) if in_scenario => {
             let finding = UNDOCUMENTED_SPELLING.at(
                 value.split_at(length).1.span,
                 "this comes after the closing quote, so the game may drop it",
@@ -320,11 +323,12 @@ fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findin
             let end = value.text.rfind('"').unwrap_or(1);
             return unescape(&value.text[1..end]).into();
         }
-        Some(None) if in_scenario => {
+        None if is_quoted && in_scenario => {
             let finding = SYNTAX.at(value.span, "this text has no closing quote");
             findings.push(finding.help("keep it on one line, and write `\\n` for a line break"));
         }
-        _ => findings.extend(line.cut_short().filter(|_| key.name != "tag")),
+        _ if key.name == "tag" => {}
+        _ => findings.extend(line.cut_short()),
     }
     value.text.into()
 }
@@ -333,7 +337,7 @@ fn file(
     draft: &mut Draft,
     key: Key,
     value: Piece,
-    line: Line,
+    line: CodeLine,
     context: &Context,
     findings: &mut Findings,
 ) -> Option<Value> {
@@ -343,8 +347,8 @@ fn file(
         path = inside;
     }
     if path.is_empty() {
-        let clue = Clue::LacksFile(draft.record.id.as_str().into());
-        findings.push(wrong_type(key.name, "a path", "", value.span).clue(clue));
+        let hint = CascadeHint::LacksFile(draft.record.id.as_str().into());
+        findings.push(wrong_type(key.name, "a path", "", value.span).hint(hint));
         return None;
     }
     let file = match past_comment_mark(path, line, context) {
@@ -359,7 +363,7 @@ fn file(
 }
 
 /// The file that a path would name if a `//` or `---` within it did not start a comment.
-fn past_comment_mark(path: Piece, line: Line, context: &Context) -> Option<(FileId, Finding)> {
+fn past_comment_mark(path: Piece, line: CodeLine, context: &Context) -> Option<(FileId, Finding)> {
     let find = |written: &str| context.folder.find_from("", written);
     if !line.comment_touches(path) || find(path.text).is_some() {
         return None;

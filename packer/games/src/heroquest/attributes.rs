@@ -90,10 +90,11 @@ fn key(
     let key = draft.key(attribute.name, attribute.name_span, &mut found);
     for finding in found.into_sorted() {
         let meant = nearest(attribute.name, draft.schema.keys().map(String::as_str));
-        let lost = meant.filter(|_| key.is_none()).is_some_and(|meant| {
-            let field = &draft.schema[meant];
-            field.required && field.strict && all.iter().all(|other| other.name != meant)
-        });
+        let lost = key.is_none()
+            && meant.is_some_and(|meant| {
+                let field = &draft.schema[meant];
+                field.required && field.strict && all.iter().all(|other| other.name != meant)
+            });
         findings.push(if lost { finding.severity(Severity::Error) } else { finding });
     }
     key

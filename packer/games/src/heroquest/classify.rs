@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::SYNTAX;
 use modpacker_core::schema::Severity;
-use modpacker_core::{Content, Entry, FileId, Folder, Reading};
+use modpacker_core::{Content, Entry, FileId, Folder, Reading, has_extension};
 
 pub(super) fn recognise(path: &str, head: &str) -> u32 {
     if !may_be_xml(path) || !head.trim_start().starts_with('<') {
@@ -50,8 +50,7 @@ pub(super) fn empty_files(folder: &Folder, reading: &mut Reading) {
 
 /// Notepad adds `.txt` to a name, and HeroScribe opens a quest whatever it is called.
 fn may_be_xml(path: &str) -> bool {
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    ["xml", "txt"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+    has_extension(path, "xml txt")
 }
 
 /// Whether a tag of this name, in any letter case, opens somewhere in `text`.

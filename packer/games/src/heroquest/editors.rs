@@ -73,12 +73,16 @@ pub(super) fn obstacle(root: Element, findings: &mut Findings) -> Option<Obstacl
     }
 
     // Without a board it only holds stats, and is not meant for a map editor.
-    root.descendants().find(|element| element.is("board"))?;
-    let in_a_book = root.node.parent_element().map(|_| {
-        let remedy = "give each quest a file of its own";
-        Obstacle::new(Outcome::Refused, root.span(), "a quest inside another element", remedy)
-    });
-    worst.into_iter().chain(in_a_book).min_by_key(|obstacle| obstacle.outcome)
+    if !root.descendants().any(|element| element.is("board")) {
+        return None;
+    }
+    let is_in_a_book = root.node.parent_element().is_some();
+    if !is_in_a_book || worst.as_ref().is_some_and(|it| it.outcome <= Outcome::Refused) {
+        return worst;
+    }
+
+    let remedy = "give each quest a file of its own";
+    Some(Obstacle::new(Outcome::Refused, root.span(), "a quest inside another element", remedy))
 }
 
 fn in_element(element: Element, root: Element) -> Option<Obstacle> {

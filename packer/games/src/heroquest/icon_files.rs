@@ -10,7 +10,7 @@ use super::rules::NO_ICON_FILES;
 use crate::aliases::Context;
 
 /// One of the three forms in which a list has each icon.
-struct Form {
+struct IconFormat {
     name: &'static str,
     prefix: String,
     suffix: String,
@@ -23,7 +23,7 @@ pub(super) struct IconFiles<'a> {
     /// The list's own folder, and where it gives the prefix of its rasters.
     from: &'a str,
     at: Span,
-    forms: [Form; 3],
+    forms: [IconFormat; 3],
     /// Two regions often share a file, and its fault is reported once.
     seen: HashSet<String>,
     /// The rasters that are left to HeroScribe's own folder.
@@ -42,7 +42,7 @@ impl<'a> IconFiles<'a> {
                     || fold(&entry.path).ends_with(&fold(&suffix));
                 is_art && start.as_ref().is_some_and(|start| fold(&entry.path).starts_with(start))
             });
-            Form { name, prefix, suffix, shipped }
+            IconFormat { name, prefix, suffix, shipped }
         });
         let at = list.span_of("rasterPrefix");
         Self { context, from, at, forms, seen: HashSet::new(), absent: Vec::new() }
@@ -54,12 +54,12 @@ impl<'a> IconFiles<'a> {
         let (folder, at) = (self.context.folder, picture.span_of("path"));
         // A mistyped path misses every form, and is one mistake.
         let mut reported = false;
-        for Form { name, prefix, suffix, shipped } in &self.forms {
+        for IconFormat { name, prefix, suffix, shipped } in &self.forms {
             let (written, needed) = (format!("{prefix}{path}{suffix}"), *name == "raster");
             let joined = Folder::join(self.from, &written);
             let file = joined.as_ref().and_then(|joined| folder.find(joined));
             if let Some(file) = file {
-                let media = (*name != "vector").then_some(Media::Picture);
+                let media = if *name == "vector" { None } else { Some(Media::Picture) };
                 picture.files.push(FileUse::at(file, at, media));
                 picture.fields.insert(*name, folder.entry(file).path.as_str());
             }

@@ -121,7 +121,9 @@ pub(super) fn place_in_the_zip(context: &Context, reading: &mut Reading) {
         if list.id != LIST {
             reading.findings.push(spelling::miscased(&list.id, LIST, list.span.file.whole()));
         }
-    } else if let Some(list) = lists().next().filter(|_| context.folder.find(LIST).is_none()) {
+    } else if let Some(list) = lists().next()
+        && context.folder.find(LIST).is_none()
+    {
         let message = format!("this icon list is not `{LIST}` at the mod's root");
         let help = "for a zip that HeroScribe can import, move it there, with its pictures";
         reading.findings.push(ICON_PACK_ROOT.at(list.span, message).help(help));

@@ -6,9 +6,9 @@ mod editing;
 mod editors;
 mod icon_files;
 mod icons;
+mod monster_ids;
 mod prose;
 mod quests;
-mod roster;
 mod rules;
 mod squares;
 mod stats;
@@ -36,7 +36,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
 
 /// What one file gave.
 #[derive(Clone, Default)]
-struct Part {
+struct FileContents {
     reading: Reading,
     layouts: Vec<quests::Layout>,
     obstacles: Vec<editors::Obstacle>,
@@ -67,7 +67,7 @@ fn read(context: &Context) -> Reading {
     squares::check(layouts.iter().flat_map(|layout| &layout.pieces), context, &mut reading);
     editors::report(obstacles, context.folder, &mut reading.findings);
     icons::place_in_the_zip(context, &mut reading);
-    roster::gather(context, &mut reading);
+    monster_ids::gather(context, &mut reading);
     weigh_icon_ids(icons_lost, context, &mut reading);
     if broken {
         let files = context.folder.files().filter(|(_, entry)| entry.content != Content::Text);
@@ -77,14 +77,21 @@ fn read(context: &Context) -> Reading {
     reading
 }
 
-fn read_file(file: FileId, context: &Context, gallery: &Gallery) -> Option<Part> {
+fn read_file(file: FileId, context: &Context, gallery: &Gallery) -> Option<FileContents> {
     let source = context.folder.source(file)?;
     Some(context.folder.parse_once(file, || read_source(file, source, context, gallery)))
 }
 
-fn read_source(file: FileId, source: &Source, context: &Context, gallery: &Gallery) -> Part {
-    let mut part =
-        Part { has_icons: classify::has_tag(&source.text, "objectList"), ..Part::default() };
+fn read_source(
+    file: FileId,
+    source: &Source,
+    context: &Context,
+    gallery: &Gallery,
+) -> FileContents {
+    let mut part = FileContents {
+        has_icons: classify::has_tag(&source.text, "objectList"),
+        ..FileContents::default()
+    };
     let findings = &mut part.reading.findings;
     let prepared = xml::prepare(file, source, findings);
     match prepared.as_ref().and_then(|prepared| prepared.parse(findings)) {
@@ -97,8 +104,8 @@ fn read_source(file: FileId, source: &Source, context: &Context, gallery: &Galle
 }
 
 /// No format for quest books is published, so each thing is looked for under any root.
-fn read_tree(root: Element, context: &Context, gallery: &Gallery, part: &mut Part) {
-    let Part { reading, layouts, obstacles, .. } = part;
+fn read_tree(root: Element, context: &Context, gallery: &Gallery, part: &mut FileContents) {
+    let FileContents { reading, layouts, obstacles, .. } = part;
     let mut ids = quests::Ids::new(&context.folder.entry(root.span().file).path);
     for element in root.outermost(|it| it.is("quest") || it.is("objectList") || stats::is_like(it))
     {

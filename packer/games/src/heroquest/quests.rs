@@ -120,8 +120,9 @@ fn read_board(
         let (list, noun) = if name == "dark" { (name, "dark area") } else { ("objects", "piece") };
         let item = attributes::group(child, fields[list].fields(), noun, findings);
         for axis in ["left", "top"] {
-            let square = item.fields.get(axis).and_then(Value::as_float);
-            places.extend(square.map(|square| (axis, square, item.span_of(axis))));
+            if let Some(square) = item.fields.get(axis).and_then(Value::as_float) {
+                places.push((axis, square, item.span_of(axis)));
+            }
         }
         pieces.extend(Placed::of(&item));
         push(&mut record, list, quest.record.absorb(item));
@@ -170,16 +171,18 @@ fn read_wandering(list: Element, quest: &mut Draft, findings: &mut Findings) {
 /// Version 1 has no element for it, so quests say "Wandering monsters: 2 Orcs." in a note.
 fn wandering_in_prose(quest: &mut Record, context: &Context) {
     let lines = quest.list("notes").iter().filter_map(Value::as_str).flat_map(str::lines);
-    let said = lines.filter_map(|line| line.split_once(':')).find_map(|(label, said)| {
-        label.to_lowercase().starts_with("wandering monster").then(|| said.trim())
-    });
+    let mut labelled = lines.filter_map(|line| line.split_once(':'));
+    let said = labelled.find(|(label, _)| label.to_lowercase().starts_with("wandering monster"));
+    let said = said.map(|(_, said)| said.trim());
     let said = quest.text("wandering_note").or(said).filter(|said| !said.is_empty());
     let Some(said) = said.map(String::from) else { return };
     let name: String = said.chars().filter(|c| c.is_alphabetic()).collect();
     let names = [Some(name.as_str()), name.strip_suffix('s')];
     let is_named = |id: &&String| names.iter().flatten().any(|name| id.eq_ignore_ascii_case(name));
     let standard = context.schema.ids["icons"].ids.iter().find(is_named);
-    if let Some(id) = standard.filter(|_| quest.list("wandering").is_empty()) {
+    if let Some(id) = standard
+        && quest.list("wandering").is_empty()
+    {
         push(quest, "wandering", id.as_str());
     }
     quest.fields.insert("wandering_note", said);

@@ -60,14 +60,16 @@ fn locate(path: &str, cut: Cut, index: i64, reader: &Reader) -> Option<Result<Fi
     // A cell that is cut short still shows something.
     let across = i64::from(size.0.div_ceil(width));
     let count = across.saturating_mul(size.1.div_ceil(height).into());
-    (index >= 0).then(|| {
-        if index >= count {
-            return Err(count);
-        }
-        let (x, y) = (index % across * i64::from(width), index / across * i64::from(height));
-        let cell = Fields::new().with("file", path).with("x", x).with("y", y);
-        Ok(cell.with("width", width).with("height", height))
-    })
+    if index < 0 {
+        return None;
+    }
+    if index >= count {
+        return Some(Err(count));
+    }
+
+    let (x, y) = (index % across * i64::from(width), index / across * i64::from(height));
+    let cell = Fields::new().with("file", path).with("x", x).with("y", y);
+    Some(Ok(cell.with("width", width).with("height", height)))
 }
 
 /// A part of a dotted column.

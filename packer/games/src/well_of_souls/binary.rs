@@ -97,5 +97,5 @@ pub(super) fn painted(bitmap: &[u8]) -> Vec<i64> {
             *seen = true;
         }
     }
-    (0..).zip(seen).filter_map(|(id, seen)| seen.then_some(id)).collect()
+    (0..).zip(seen).filter(|(_, seen)| *seen).map(|(id, _)| id).collect()
 }

@@ -29,7 +29,9 @@ pub(super) fn split<'a>(line: Piece<'a>, findings: &mut Vec<Finding>) -> Cells<'
     let mut odd_blank = None;
     let mut skip_blanks = |rest: Piece<'a>| {
         let (blanks, rest) = rest.until(|c| !c.is_whitespace());
-        odd_blank = odd_blank.or((!blanks.text.is_ascii()).then_some(blanks));
+        if !blanks.text.is_ascii() {
+            odd_blank.get_or_insert(blanks);
+        }
         rest
     };
     let mut rest = skip_blanks(line);
@@ -39,20 +41,23 @@ pub(super) fn split<'a>(line: Piece<'a>, findings: &mut Vec<Finding>) -> Cells<'
             break;
         }
         let quoted = rest.text.starts_with(|c| c == '"' || spelling::is_curly(c));
-        let (piece, after) = match quoted {
-            true => quotation(rest, &mut split.swallowed, findings),
-            false => rest.until(|c| c == ',' || c == '"' || c.is_whitespace()),
+        let (piece, after) = if quoted {
+            quotation(rest, &mut split.swallowed, findings)
+        } else {
+            rest.until(|c| c == ',' || c == '"' || c.is_whitespace())
         };
         let after = skip_blanks(after);
         let next = after.strip_prefix(",");
         split.cells.push(Cell { piece, quoted, comma: next.is_some() });
         rest = next.map_or(after, &mut skip_blanks);
     }
-    findings.extend(odd_blank.map(|blanks| {
+
+    if let Some(blanks) = odd_blank {
         let message =
             "there is a non-breaking space here, which the game does not treat as a space";
-        TYPOGRAPHY.at(blanks.span, message).help("type a plain space").fix(blanks.span, " ")
-    }));
+        let finding = TYPOGRAPHY.at(blanks.span, message).help("type a plain space");
+        findings.push(finding.fix(blanks.span, " "));
+    }
     split
 }
 
@@ -62,11 +67,10 @@ fn quotation<'a>(
     swallowed: &mut bool,
     findings: &mut Vec<Finding>,
 ) -> (Piece<'a>, Piece<'a>) {
-    let width = |piece: Piece| piece.text.chars().next().map_or(0, char::len_utf8);
-    let (opening, body) = text.split_at(width(text));
+    let (opening, body) = text.split_first();
     let curly = opening.text != "\"";
     let (inside, after) = body.until(|c| c == '"' || curly && spelling::is_curly(c));
-    let (closing, after) = after.split_at(width(after));
+    let (closing, after) = after.split_first();
     if closing.is_empty() {
         *swallowed = inside.text.trim_end_matches(',').contains(',');
         let severity = if *swallowed { Severity::Warning } else { Severity::Note };

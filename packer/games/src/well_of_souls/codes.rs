@@ -8,25 +8,25 @@ use modpacker_core::{Occurrence, Piece, Spelling, fold, shown, spelling};
 
 use super::cells::{self, outside_cookies, scene_and_label};
 use super::dynamic::is_dynamic;
-use super::reader::{Check, Reader};
+use super::reader::{DeferredCheck, Reader};
 use super::rules::BAD_QUEST_CODE;
-use super::scalars::{self, Setting, whole};
-use super::syntax::{Group, Kind, Node, Target, Test};
+use super::scalars::{self, ValueContext, whole};
+use super::syntax::{Group, LabelTarget, Test, ValueKind, ValueNode};
 
-pub(super) fn read(grammar: Grammar, written: Piece, reader: &mut Reader) -> Option<Node> {
+pub(super) fn read(grammar: Grammar, written: Piece, reader: &mut Reader) -> Option<ValueNode> {
     let kind = match grammar {
         Grammar::Condition => condition(written, reader),
-        Grammar::Target => Kind::Target(target(written, reader)),
+        Grammar::Target => ValueKind::Target(target(written, reader)),
         Grammar::Choice => choice(written, reader)?,
-        Grammar::Fighter => Kind::Group(fighter(written, reader)),
-        Grammar::Droppers => Kind::List(droppers(written, reader)),
-        Grammar::Trophies => Kind::List(trophies(written, reader)),
+        Grammar::Fighter => ValueKind::Group(fighter(written, reader)),
+        Grammar::Droppers => ValueKind::List(droppers(written, reader)),
+        Grammar::Trophies => ValueKind::List(trophies(written, reader)),
         Grammar::Object => return object(written, reader),
         Grammar::Flags | Grammar::Cookie | Grammar::Cookies | Grammar::Value => {
-            Kind::Plain(written.text.into())
+            ValueKind::Plain(written.text.into())
         }
     };
-    Some(Node { kind, span: written.span })
+    Some(ValueNode { kind, span: written.span })
 }
 
 fn bad(written: Piece, what: &str, help: &str, reader: &mut Reader) {
@@ -56,7 +56,7 @@ pub(super) fn letters(written: Piece) -> (Piece, Piece) {
 }
 
 /// Letters from `vocabulary` and their dotted numbers.
-fn lettered(vocabulary: &str, written: Piece, reader: &mut Reader) -> Option<Node> {
+fn lettered(vocabulary: &str, written: Piece, reader: &mut Reader) -> Option<ValueNode> {
     let (letters, numbers) = letters(written);
     let Some((code, form)) = form(reader.vocabulary(vocabulary), letters.text) else {
         if !is_dynamic(written.text) {
@@ -66,19 +66,19 @@ fn lettered(vocabulary: &str, written: Piece, reader: &mut Reader) -> Option<Nod
             let any = Occurrence::new(table, "", written.span, Role::Mentions);
             reader.notes.occurrences.push(any.spelt(Spelling::Computed));
         }
-        return Some(Node::computed(written));
+        return Some(ValueNode::computed(written));
     };
     if numbers.is_empty() && form.fields.values().any(|field| field.required) {
         return None;
     }
-    let parts = scalars::dotted(&form.fields, code, numbers, Setting::Script, reader);
+    let parts = scalars::dotted(&form.fields, code, numbers, ValueContext::Script, reader);
     if let Some(class) = parts.int("class") {
-        reader.check_later(Check::Class(class, numbers.span));
+        reader.check_later(DeferredCheck::Class(class, numbers.span));
     }
-    Some(Node { kind: Kind::Code(code, parts), span: written.span })
+    Some(ValueNode { kind: ValueKind::Code(code, parts), span: written.span })
 }
 
-fn condition(written: Piece, reader: &mut Reader) -> Kind {
+fn condition(written: Piece, reader: &mut Reader) -> ValueKind {
     // Where the condition is left out, this is the label.
     reader.maybe_label(scene_and_label(written).1.text);
     let alternatives = cells::parts(written, '|').map(|all| {
@@ -90,22 +90,25 @@ fn condition(written: Piece, reader: &mut Reader) -> Kind {
             .filter_map(|cut| test(all.part(&all.text[cut[0]..cut[1]]), reader))
             .collect()
     });
-    Kind::Condition(alternatives.collect())
+    ValueKind::Condition(alternatives.collect())
 }
 
 /// One test, with the sign before it.
 fn test(term: Piece, reader: &mut Reader) -> Option<Test> {
-    let test = Some(term.part(term.text.trim_start_matches(['+', '-'])).trim())
-        .filter(|it| !it.is_empty())?;
+    let test = term.part(term.text.trim_start_matches(['+', '-'])).trim();
+    if test.is_empty() {
+        return None;
+    }
+
     let node = lettered("conditions", test, reader).unwrap_or_else(|| {
         let help = "a test is a letter and a number, such as `T12` or `V30`";
         bad(test, "is not a test that the game knows", help, reader);
-        Node { kind: Kind::Unknown(test.text.into()), span: test.span }
+        ValueNode { kind: ValueKind::Unknown(test.text.into()), span: test.span }
     });
     Some(Test { negated: term.text.starts_with('-'), node })
 }
 
-fn object(written: Piece, reader: &mut Reader) -> Option<Node> {
+fn object(written: Piece, reader: &mut Reader) -> Option<ValueNode> {
     let (first, more) = written.until(|c| c == '+' || c == ',');
     if !more.is_empty() {
         bad(written, "names more than one object", "the game hands over only the first", reader);
@@ -118,71 +121,70 @@ fn object(written: Piece, reader: &mut Reader) -> Option<Node> {
     object
 }
 
-fn target(written: Piece, reader: &mut Reader) -> Box<Target> {
+fn target(written: Piece, reader: &mut Reader) -> Box<LabelTarget> {
     let (scene, label) = scene_and_label(written);
-    let scene = (!scene.is_empty()).then(|| row_number("scenes", scene, reader));
-    let label = (!label.is_empty()).then(|| {
+    let mut target = LabelTarget { span: written.span, scene: None, label: None };
+    if !scene.is_empty() {
+        target.scene = Some(row_number("scenes", scene, reader));
+    }
+    if !label.is_empty() {
         reader.name(LABELS, label, Role::Goto);
-        if is_dynamic(label.text) {
-            Node::computed(label)
+        target.label = Some(if is_dynamic(label.text) {
+            ValueNode::computed(label)
         } else {
-            Node::plain(fold(label.text), label.span)
-        }
-    });
-    Box::new(Target { span: written.span, scene, label })
+            ValueNode::plain(fold(label.text), label.span)
+        });
+    }
+    Box::new(target)
 }
 
 /// `text=@label`.
-fn choice(written: Piece, reader: &mut Reader) -> Option<Kind> {
+fn choice(written: Piece, reader: &mut Reader) -> Option<ValueKind> {
     let parts = written
         .text
         .rsplit_once('=')
         .map(|(text, to)| (text.trim(), written.part(to).first_word().0));
     match parts.filter(|(_, to)| !to.is_empty()) {
-        Some((text, to)) => Some(Kind::Choice(text.into(), target(to, reader))),
-        None if is_dynamic(written.text) => Some(Kind::Computed(written.text.into())),
+        Some((text, to)) => Some(ValueKind::Choice(text.into(), target(to, reader))),
+        None if is_dynamic(written.text) => Some(ValueKind::Computed(written.text.into())),
         None => {
             reader.maybe_label(written.text.rsplit('@').next().unwrap_or_default());
-            bad(
-                written,
-                "is a choice that leads nowhere",
-                "write `\"text=@label\"`, with the quotes",
-                reader,
-            );
+            let help = "write `\"text=@label\"`, with the quotes";
+            bad(written, "is a choice that leads nowhere", help, reader);
             None
         }
     }
 }
 
 /// The number of a row of `table`, which a cookie may give.
-fn row_number(table: &'static str, written: Piece, reader: &mut Reader) -> Node {
+fn row_number(table: &'static str, written: Piece, reader: &mut Reader) -> ValueNode {
     if is_dynamic(written.text) {
         reader.name(table, written, Role::Mentions);
-        return Node::computed(written);
+        return ValueNode::computed(written);
     }
     fixed_row_number(table, written, reader)
 }
 
-fn fixed_row_number(table: &str, written: Piece, reader: &mut Reader) -> Node {
+fn fixed_row_number(table: &str, written: Piece, reader: &mut Reader) -> ValueNode {
     let id = whole(reader.context.schema.noun(table), written, reader);
     if atoi(written.text).0.is_some() && (id != 0 || table == "scenes") {
         reader.refer(table, id, written.span);
     }
-    Node::plain(id, written.span)
+    ValueNode::plain(id, written.span)
 }
 
 fn fighter(written: Piece, reader: &mut Reader) -> Group {
     if written.text == "*" {
-        return Group::from_iter([("local", Node::plain(true, written.span))]);
+        return Group::from_iter([("local", ValueNode::plain(true, written.span))]);
     }
     let mut fighter =
-        Group::from_iter([("ally", Node::plain(written.text.starts_with('-'), written.span))]);
+        Group::from_iter([("ally", ValueNode::plain(written.text.starts_with('-'), written.span))]);
     let unsigned = written.part(written.text.trim_start_matches(['-', '+']));
     for (name, part) in ["monster", "x", "y"].into_iter().zip(cells::parts(unsigned, '.')) {
         let node = match name {
             "monster" => row_number("monsters", part, reader),
-            _ if is_dynamic(part.text) => Node::computed(part),
-            _ => Node::plain(whole(name, part, reader), part.span),
+            _ if is_dynamic(part.text) => ValueNode::computed(part),
+            _ => ValueNode::plain(whole(name, part, reader), part.span),
         };
         fighter.push(name, node);
     }
@@ -190,7 +192,7 @@ fn fighter(written: Piece, reader: &mut Reader) -> Group {
 }
 
 /// `3.7-9`.
-fn droppers(written: Piece, reader: &mut Reader) -> Vec<Node> {
+fn droppers(written: Piece, reader: &mut Reader) -> Vec<ValueNode> {
     const MOST: usize = 10;
     let entries: Vec<_> =
         cells::parts(written, '.').filter(|it| !it.text.trim_matches('0').is_empty()).collect();
@@ -203,14 +205,17 @@ fn droppers(written: Piece, reader: &mut Reader) -> Vec<Node> {
     let ranges = entries.into_iter().take(MOST).map(|entry| {
         let [min, max] = match entry.split_once('-') {
             Some((min, max)) => {
-                monster_range(entry, min, max, reader).map(|id| Node::plain(id, entry.span))
+                monster_range(entry, min, max, reader).map(|id| ValueNode::plain(id, entry.span))
             }
             None => {
                 let id = fixed_row_number("monsters", entry, reader);
                 [id.clone(), id]
             }
         };
-        Node { kind: Kind::Group(Group::from_iter([("min", min), ("max", max)])), span: entry.span }
+        ValueNode {
+            kind: ValueKind::Group(Group::from_iter([("min", min), ("max", max)])),
+            span: entry.span,
+        }
     });
     ranges.collect()
 }
@@ -224,18 +229,17 @@ fn monster_range(entry: Piece, min: Piece, max: Piece, reader: &mut Reader) -> [
         reader.report(OUT_OF_RANGE.at(entry.span, message).help("write the smaller number first"));
         return [min, max];
     }
-    reader.check_later(Check::Monsters(min..=max, entry.span));
-    (min..=max)
-        .take(LINKED)
-        .for_each(|id| reader.mention("monsters", id, entry.span).spelling = None);
-    let [first, last] = [min, max].map(|id| id.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
+    reader.check_later(DeferredCheck::Monsters(min..=max, entry.span));
+    for id in (min..=max).take(LINKED) {
+        reader.mention("monsters", id, entry.span).spelling = None;
+    }
     let range = Occurrence::new("monsters", "", entry.span, Role::Drops);
-    reader.notes.occurrences.push(range.spelt(Spelling::Range(first, last)));
+    reader.notes.occurrences.push(range.spelt(Spelling::range(min, max)));
     [min, max]
 }
 
 /// `3x12, 1x40`.
-fn trophies(written: Piece, reader: &mut Reader) -> Vec<Node> {
+fn trophies(written: Piece, reader: &mut Reader) -> Vec<ValueNode> {
     let entries = written.words(|c| c == ',').map(Piece::trim).filter(|entry| !entry.is_empty());
     let entries = entries.filter_map(|entry| {
         let Some((count, trophy)) = entry.split_once('x').or_else(|| entry.split_once('X')) else {
@@ -243,9 +247,9 @@ fn trophies(written: Piece, reader: &mut Reader) -> Vec<Node> {
             bad(entry, "has no count, so the game skips it", help, reader);
             return None;
         };
-        let count = Node::plain(whole("count", count, reader), count.span);
+        let count = ValueNode::plain(whole("count", count, reader), count.span);
         let parts = [("count", count), ("trophy", fixed_row_number("trophies", trophy, reader))];
-        Some(Node { kind: Kind::Group(Group::from_iter(parts)), span: entry.span })
+        Some(ValueNode { kind: ValueKind::Group(Group::from_iter(parts)), span: entry.span })
     });
     entries.collect()
 }

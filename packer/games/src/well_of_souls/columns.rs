@@ -8,23 +8,27 @@ use modpacker_core::{Finding, Piece, Span, shown};
 use super::cells::{self, Cell};
 use super::codes;
 use super::dynamic::is_dynamic;
-use super::reader::{Mark, Reader};
+use super::reader::{Checkpoint, Reader};
 use super::rules::{BAD_QUEST_CODE, MISREAD_NUMBER, UNQUOTED_COLUMN};
-use super::scalars::{self, Setting};
-use super::syntax::{Group, Kind, Node};
+use super::scalars::{self, ValueContext};
+use super::syntax::{Group, ValueKind, ValueNode};
 use crate::aliases::Key;
 
 /// One value of `key`, of any type.
 pub(super) fn value(
     key: Key,
     written: Piece,
-    setting: Setting,
+    setting: ValueContext,
     reader: &mut Reader,
-) -> Option<Node> {
+) -> Option<ValueNode> {
     if key.field.type_name() != TypeName::Data {
         return scalars::read(key, written, setting, reader);
     }
-    let (grammar, mark) = (key.field.grammar.filter(|_| !written.is_empty())?, reader.mark());
+    if written.is_empty() {
+        return None;
+    }
+
+    let (grammar, mark) = (key.field.grammar?, reader.mark());
     let node = codes::read(grammar, written, reader);
     reader.give_role(mark, key.field.role.unwrap_or_default());
     if grammar == Grammar::Object && key.field.role == Some(Role::Takes) {
@@ -34,7 +38,7 @@ pub(super) fn value(
 }
 
 /// The values of a list that takes all of `cells`.
-fn list(key: Key, cells: &[Cell], setting: Setting, reader: &mut Reader) -> Vec<Node> {
+fn list(key: Key, cells: &[Cell], setting: ValueContext, reader: &mut Reader) -> Vec<ValueNode> {
     let given = || cells.iter().map(|cell| cell.piece).filter(|piece| !piece.is_empty());
     if let Some((most, extra)) =
         key.field.exact_len().and_then(|most| Some((most, given().nth(most)?)))
@@ -46,10 +50,11 @@ fn list(key: Key, cells: &[Cell], setting: Setting, reader: &mut Reader) -> Vec<
     // Where a value's place gives its meaning, an empty column keeps its place.
     let keeps_places = key.field.type_name() == TypeName::Int && key.field.to().is_empty();
     let end = cells.iter().rposition(|cell| !cell.piece.is_empty()).map_or(0, |last| last + 1);
-    let values = cells[..end].iter().filter_map(|cell| {
-        value(key, cell.piece, setting, reader)
-            .or_else(|| keeps_places.then(|| Node::plain(0, cell.piece.span)))
-    });
+    let values =
+        cells[..end].iter().filter_map(|cell| match value(key, cell.piece, setting, reader) {
+            None if keeps_places => Some(ValueNode::plain(0, cell.piece.span)),
+            node => node,
+        });
     values.collect()
 }
 
@@ -58,14 +63,14 @@ pub(super) struct Columns<'a> {
     pub keys: &'a [Key],
     /// What messages call the line.
     pub what: &'a str,
-    pub setting: Setting,
+    pub setting: ValueContext,
     /// The place of a value that is left out.
     pub at: Span,
 }
 
 impl Columns<'_> {
     /// Gives the values, and the point from which they are in doubt, if they have shifted.
-    pub(super) fn read(&self, cells: &[Cell], reader: &mut Reader) -> (Group, Option<Mark>) {
+    pub(super) fn read(&self, cells: &[Cell], reader: &mut Reader) -> (Group, Option<Checkpoint>) {
         let Self { keys, what, setting, at } = *self;
         let mut shift = reader.shift(unquoted(keys, cells));
         let (mut values, mut rest) = (Group::default(), cells);
@@ -76,18 +81,21 @@ impl Columns<'_> {
             }
             let given = if key.field.is_list() {
                 let items = list(key, std::mem::take(&mut rest), setting, reader);
-                Some(Node {
-                    kind: Kind::List(items),
+                Some(ValueNode {
+                    kind: ValueKind::List(items),
                     span: first.map_or(at, |cell| cell.piece.span),
                 })
             } else {
                 rest.split_off_first().and_then(|cell| value(key, cell.piece, setting, reader))
             };
-            let default =
-                || scalars::default(key, setting, at).filter(|_| setting == Setting::Table);
-            if let Some(node) = given.or_else(default) {
+            if let Some(node) = given {
+                values.push(key.name, node);
+            } else if setting == ValueContext::Table
+                && let Some(node) = scalars::default(key, setting, at)
+            {
                 values.push(key.name, node);
             }
+
             // A misfit in a command, or a text for a number in a row, means that what follows has shifted.
             let is_text = |cell: &Cell| {
                 cell.quoted || !cell.piece.text.contains(|c: char| c.is_ascii_digit())
@@ -96,12 +104,12 @@ impl Columns<'_> {
                 reader.findings_since(before).iter().any(|finding| is_misfit(finding, key));
             if shift.is_none()
                 && is_misfit
-                && (setting == Setting::Script || first.is_some_and(is_text))
+                && (setting == ValueContext::Script || first.is_some_and(is_text))
             {
                 shift = Some(reader.mark());
             }
         }
-        if setting == Setting::Table || !cells.iter().any(|cell| is_dynamic(cell.piece.text)) {
+        if setting == ValueContext::Table || !cells.iter().any(|cell| is_dynamic(cell.piece.text)) {
             reader.report(cells::surplus(what, rest.iter().map(|cell| cell.piece)));
         }
         (values, shift)

@@ -16,19 +16,17 @@ struct Marker<'s> {
 
 pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
     let mut marker = Marker { schema: document.schema, syntax };
-    let is_ini = ["world", "config", "missions", "music", "genders"].map(Some);
-    let (is_ini, mut section) = (is_ini.contains(&document.starts_in), document.starts_in);
-    let mut record = 0;
+    let is_ini =
+        matches!(document.starts_in, Some("world" | "config" | "missions" | "music" | "genders"));
+    let (mut section, mut record) = (document.starts_in, 0);
     for line in document.text.lines().map(Piece::trim).filter(|line| !line.is_empty()) {
         let is_prose = matches!(section, Some("credits" | "story"));
         if line.text.starts_with(';') {
             marker.syntax.add(line, Meaning::Comment);
-        } else if let Some(table) = section.filter(|_| is_ini) {
+        } else if is_ini && let Some(table) = section {
             marker.ini(line, table, &mut record);
         } else if let Some((word, next)) = sections::after(line, section) {
-            marker
-                .syntax
-                .add(line.split_at(1).1.split_at(word.len()).0, Meaning::keyword(&sections::NAMES));
+            marker.syntax.add(line.part(word), Meaning::keyword(&sections::NAMES));
             section = next;
         } else if !document.wants(line) {
             continue;
@@ -210,7 +208,8 @@ impl Marker<'_> {
         match written.split_once('@') {
             Some((scene, label)) => {
                 self.names([scene], "scenes");
-                self.syntax.add(label, Meaning::Label((!scene.is_empty()).then(|| scene.range())));
+                let scene = if scene.is_empty() { None } else { Some(scene.range()) };
+                self.syntax.add(label, Meaning::Label(scene));
             }
             None if written.text.len() > 1 && written.text.parse::<u32>().is_ok() => {
                 self.names([written], "scenes")

@@ -7,12 +7,12 @@ use modpacker_core::index::FILES;
 use modpacker_core::rules::{MISSING_FILE, OUTSIDE_MOD};
 use modpacker_core::schema::{Field, Media, Role, Severity};
 use modpacker_core::{
-    Clue, Entry, FileUse, Finding, Folder, Occurrence, Piece, Span, Spelling, fold, shown,
+    CascadeHint, Entry, FileUse, Finding, Folder, Occurrence, Piece, Span, Spelling, fold, shown,
 };
 use rayon::prelude::*;
 
 use super::dynamic::known_start;
-use super::reader::{Check, Reader};
+use super::reader::{DeferredCheck, Reader};
 use super::rules::{MAYBE_STOCK_FILE, NEVER_INCLUDED};
 use super::world::World;
 use crate::aliases::Key;
@@ -50,7 +50,7 @@ pub(super) fn at_path(path: String, media: Option<Media>, at: Span, reader: &mut
         return folder.entry(file).path.to_string();
     }
     let folded = fold(&path);
-    reader.check_later(Check::AbsentFile(path, at));
+    reader.check_later(DeferredCheck::AbsentFile(path, at));
     folded
 }
 
@@ -95,7 +95,7 @@ pub(super) fn report_absent(world: &mut World) {
     // By folded path: the path as first written, and each place that names it.
     let mut absent: BTreeMap<String, (String, Vec<Span>)> = BTreeMap::new();
     for check in &world.checks {
-        if let Check::AbsentFile(path, at) = check {
+        if let DeferredCheck::AbsentFile(path, at) = check {
             absent.entry(fold(path)).or_insert_with(|| (path.clone(), Vec::new())).1.push(*at);
         }
     }
@@ -165,7 +165,7 @@ pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
                 NEVER_INCLUDED
                     .at(file.whole(), message)
                     .help("it ships unchecked")
-                    .clue(Clue::UnreadFile(file)),
+                    .hint(CascadeHint::UnreadFile(file)),
             );
         }
         world.reading.files.push(FileUse::of(file));

@@ -44,7 +44,7 @@ pub(super) fn read(world: &mut World) {
     } else if let Some(file) = folder.find("world.ini") {
         let finding = MISSING_FIELD
             .at(file.whole(), "`world.ini` has no `[world]` section")
-            .wants("world", "[world]", None);
+            .about_unknown("world", "[world]", None);
         world.report(finding.help("it gives the world's `name` and `version`"));
     } else if let Some(file) = folder.find("quest.txt") {
         let message =
@@ -79,14 +79,15 @@ fn signature(section: Option<&Record>, world: &mut World) -> Option<Fields> {
     let section = section?;
     let build = format!("{:X}", binary::int(&bytes, 0xa4));
     // The game shows four decimals.
-    let other_version =
-        |text: &&str| decimal(text).is_some_and(|it| (it - version).abs() >= 0.00005);
-    let other_build = |text: &&str| build != "0" && !text.eq_ignore_ascii_case(&build);
-    let differs = (section
-        .text("version")
-        .filter(other_version)
-        .map(|text| ("version", text, version.to_string())))
-    .or_else(|| section.text("wos").filter(other_build).map(|text| ("wos", text, build.clone())));
+    let differs = match (section.text("version"), section.text("wos")) {
+        (Some(text), _) if decimal(text).is_some_and(|it| (it - version).abs() >= 0.00005) => {
+            Some(("version", text, version.to_string()))
+        }
+        (_, Some(text)) if build != "0" && !text.eq_ignore_ascii_case(&build) => {
+            Some(("wos", text, build.clone()))
+        }
+        _ => None,
+    };
     if let Some((key, text, signed)) = differs {
         let message = format!(
             "`{key}` is {} here, but `world.ver` was signed with {}",
@@ -95,10 +96,8 @@ fn signature(section: Option<&Record>, world: &mut World) -> Option<Fields> {
         );
         world.report(WORLD_SIGNATURE.at(section.span_of(key), message).help(SIGN_AGAIN));
     }
+
+    let name_at = |at| binary::text(&bytes, at, 64, world.context.folder.code_page);
     let signed = Fields::new().with("version", version).with("wos", build);
-    Some(
-        signed
-            .with("creator", binary::text(&bytes, 0x18, 64, world.context.folder.code_page))
-            .with("signer", binary::text(&bytes, 0x60, 64, world.context.folder.code_page)),
-    )
+    Some(signed.with("creator", name_at(0x18)).with("signer", name_at(0x60)))
 }

@@ -6,9 +6,9 @@ use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::schema::Role;
 use modpacker_core::{FileId, Occurrence, Piece, Span};
 
-use super::line::Line;
+use super::line::ScriptLine;
 use super::rules::INCLUDE_CYCLE;
-use super::script_file::{Entry, MAX_LINES, ScriptFiles};
+use super::script_file::{FileLine, MAX_LINES, ScriptFiles};
 use super::world::World;
 
 const MAX_DEPTH: usize = 64;
@@ -24,9 +24,9 @@ struct Size {
 }
 
 impl Size {
-    fn add(&mut self, entry: Entry) {
+    fn add(&mut self, entry: FileLine) {
         self.lines += 1;
-        if let Entry::Text { span, .. } = entry {
+        if let FileLine::Text { span, .. } = entry {
             self.bytes += span.range().map_or(0, |range| range.len());
         }
     }
@@ -41,7 +41,7 @@ struct Expander<'a, 'w, 'c> {
     /// The outermost of those lines that pastes its file for a second time or more.
     repeating: Option<Span>,
     cycles: HashSet<Span>,
-    lines: Vec<Line<'a>>,
+    lines: Vec<ScriptLine<'a>>,
     whole: Size,
     repeated: Size,
 }
@@ -51,7 +51,7 @@ pub(super) fn expand<'a, 'c: 'a>(
     root: FileId,
     files: &'a ScriptFiles,
     world: &mut World<'c>,
-) -> Option<Vec<Line<'a>>> {
+) -> Option<Vec<ScriptLine<'a>>> {
     let mut expander = Expander {
         world,
         files,
@@ -90,11 +90,11 @@ impl<'a, 'c: 'a> Expander<'a, '_, 'c> {
                 self.repeated.add(entry);
             }
             match entry {
-                Entry::Text { span, opens_scene } => {
+                FileLine::Text { span, opens_scene } => {
                     let piece = Piece { text: &text[span.range().unwrap_or_default()], span };
-                    self.lines.push(Line { piece, opens_scene, parsed: parsed.get(number) });
+                    self.lines.push(ScriptLine { piece, opens_scene, parsed: parsed.get(number) });
                 }
-                Entry::Include(inner, at) => {
+                FileLine::Include(inner, at) => {
                     if !again {
                         let path = folder.entry(inner).path.as_str();
                         self.world.reading.occurrences.push(Occurrence::new(

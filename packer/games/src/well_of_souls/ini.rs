@@ -7,7 +7,7 @@ use modpacker_core::schema::TypeName;
 use modpacker_core::{FileId, Piece, Record, a, fold, nearest, shown};
 
 use super::rules::STRAY_WORLD_LINE;
-use super::scalars::Setting;
+use super::scalars::ValueContext;
 use super::world::World;
 use super::{columns, texts};
 use crate::aliases::Key;
@@ -26,7 +26,10 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
     let (file, stem) = (world.context.folder.find(name)?, name.trim_end_matches(".ini"));
     let text = world.open(file, stem)?;
     let mut tables = world.context.schema.tables.keys();
-    world.reading.starts_in.extend(tables.find(|it| it.starts_with(stem)).map(|it| (file, &**it)));
+    if let Some(table) = tables.find(|it| it.starts_with(stem)) {
+        world.reading.starts_in.insert(file, table);
+    }
+
     let mut sections: Vec<Section> = Vec::new();
     let (mut keys, mut headless) = (HashMap::new(), false);
     for line in text.lines().map(Piece::trim).filter(|line| !line.text.starts_with(';')) {
@@ -65,9 +68,9 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
                 .help(help);
             let may_be_heading = sections.is_empty() || line.text.contains(['[', ']']);
             world.report(if may_be_heading {
-                finding.loses(&sections_of(line.span.file, world))
+                finding.may_lose_record(&sections_of(line.span.file, world))
             } else {
-                finding.loses(&[KEYS])
+                finding.may_lose_record(&[KEYS])
             });
         }
     }
@@ -103,8 +106,8 @@ pub(super) fn record(
         let record = &mut draft.record;
         world.read(record, |reader| reader.value_text(key, written, texts::to_end_of_line));
         if !written.is_empty()
-            && let Some(node) =
-                world.read(record, |reader| columns::value(key, written, Setting::Table, reader))
+            && let Some(node) = world
+                .read(record, |reader| columns::value(key, written, ValueContext::Table, reader))
         {
             record.fields.insert(key.name, node.value());
             record.spans.push((key.name, written.span));

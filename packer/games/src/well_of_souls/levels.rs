@@ -9,19 +9,19 @@ use modpacker_core::{Piece, Record, Spelling, nearest, shown};
 use modpacker_format::{Fields, Value};
 
 use super::columns::Columns;
-use super::line::Line;
-use super::reader::{Check, Reader};
+use super::line::ScriptLine;
+use super::reader::{DeferredCheck, Reader};
 use super::rules::CLASS_ROWS;
-use super::scalars::Setting;
-use super::syntax::Node;
+use super::scalars::ValueContext;
+use super::syntax::ValueNode;
 use super::world::World;
 use super::{cells, rows, texts};
 use crate::aliases::Key;
 
 /// A class is the number of its level 0 row, divided by this.
-const PER_CLASS: i64 = 100;
+pub(super) const PER_CLASS: i64 = 100;
 
-pub(super) fn read(lines: &[Line], world: &mut World) {
+pub(super) fn read(lines: &[ScriptLine], world: &mut World) {
     let mut noted = HashSet::default();
     let mut records: Vec<Record> = Vec::new();
     let mut class_row = None;
@@ -86,14 +86,18 @@ fn keyword_value(key: Key, word: Piece, rest: Piece, reader: &mut Reader) -> Val
         }
         _ => {
             let cells = cells::split(rest, &mut reader.notes.findings).cells;
-            let columns =
-                Columns { keys: &[key], what: word.text, setting: Setting::Table, at: word.span };
+            let columns = Columns {
+                keys: &[key],
+                what: word.text,
+                setting: ValueContext::Table,
+                at: word.span,
+            };
             let (values, shift) = columns.read(&cells, reader);
             if let Some(start) = values.get("start_location") {
                 start_location(start, reader);
             }
             reader.doubt(shift);
-            values.get(key.name).map(Node::value).unwrap_or_default()
+            values.get(key.name).map(ValueNode::value).unwrap_or_default()
         }
     }
 }
@@ -134,12 +138,12 @@ fn report_too_few(
     }
 }
 
-fn start_location(numbers: &Node, reader: &mut Reader) {
+fn start_location(numbers: &ValueNode, reader: &mut Reader) {
     if let [first, second, ..] = numbers.items()
         && let (Some(map), Some(link)) = (first.int(), second.int())
     {
         reader.refer("maps", map, first.span).role = Role::Goto;
-        reader.check_later(Check::Link { map, link, at: second.span });
+        reader.check_later(DeferredCheck::Link { map, link, at: second.span });
     }
 }
 
@@ -172,13 +176,11 @@ fn check_classes(records: &[Record], mut misplaced: BTreeMap<usize, Piece>, worl
 pub(super) fn check_class_uses(world: &mut World) {
     let classes: HashSet<_> = world.records("levels").filter_map(|row| row.int("class")).collect();
     for check in &world.checks {
-        let Check::Class(class, at) = *check else { continue };
+        let DeferredCheck::Class(class, at) = *check else { continue };
         let row = class.saturating_mul(PER_CLASS);
         if class != 0 && !classes.contains(&class) && !world.may_exist("levels", row) {
-            world
-                .reading
-                .findings
-                .push(UNKNOWN_ID.at(at, format!("no class has the number {class}")));
+            let message = format!("no class has the number {class}");
+            world.reading.findings.push(UNKNOWN_ID.at(at, message));
         }
     }
 }

@@ -8,18 +8,18 @@ use modpacker_core::Piece;
 
 /// What a line was parsed to, and as a line of which section.
 #[derive(Default)]
-pub(super) struct Parsed(OnceLock<(&'static str, Box<dyn Any + Send + Sync>)>);
+pub(super) struct ParseCache(OnceLock<(&'static str, Box<dyn Any + Send + Sync>)>);
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(super) struct ScriptLine<'a> {
     pub piece: Piece<'a>,
     /// It does so if it stands in `+SCENES`.
     pub opens_scene: bool,
     /// Where it may be needed again: its file is pasted more than once, or the world is being edited.
-    pub parsed: Option<&'a Parsed>,
+    pub parsed: Option<&'a ParseCache>,
 }
 
-impl<'a> Deref for Line<'a> {
+impl<'a> Deref for ScriptLine<'a> {
     type Target = Piece<'a>;
 
     fn deref(&self) -> &Piece<'a> {
@@ -27,7 +27,7 @@ impl<'a> Deref for Line<'a> {
     }
 }
 
-impl<'a> Line<'a> {
+impl<'a> ScriptLine<'a> {
     /// What `parse` makes of it as a line of `section`, which alone tells its grammar. `None` if
     /// nothing is kept for this line, or if it was first read in another section.
     pub(super) fn kept_parse<T: Any + Send + Sync>(
@@ -36,6 +36,6 @@ impl<'a> Line<'a> {
         parse: impl FnOnce(Piece<'a>) -> T,
     ) -> Option<&'a T> {
         let (first, kept) = self.parsed?.0.get_or_init(|| (section, Box::new(parse(self.piece))));
-        kept.downcast_ref().filter(|_| *first == section)
+        if *first == section { kept.downcast_ref() } else { None }
     }
 }

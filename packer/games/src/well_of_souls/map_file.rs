@@ -10,7 +10,7 @@ use super::reader::{Notes, Reader};
 use crate::aliases::{Context, Key};
 
 /// A link or a placement.
-pub(super) struct Spot {
+pub(super) struct MapObject {
     pub number: i64,
     /// A binary file has no lines, so each finding calls its record by this.
     pub name: String,
@@ -20,10 +20,13 @@ pub(super) struct Spot {
     pub named: Vec<(&'static str, i64)>,
 }
 
-pub(super) fn read(layout: &Layout, file: FileId, map: i64, context: &Context) -> Vec<Spot> {
+pub(super) fn read(layout: &Layout, file: FileId, map: i64, context: &Context) -> Vec<MapObject> {
     let folder = context.folder;
-    let is_binary = folder.entry(file).content == Content::Binary;
-    let bytes = is_binary.then(|| folder.bytes(file)).flatten().unwrap_or_default();
+    if folder.entry(file).content != Content::Binary {
+        return Vec::new();
+    }
+
+    let bytes = folder.bytes(file).unwrap_or_default();
     let spot = |(number, fields): (i64, Fields)| {
         let mut record = Record::new(layout.table, format!("{map}/{number}"), file.whole());
         record.fields = fields.with("map", map);
@@ -41,7 +44,7 @@ pub(super) fn read(layout: &Layout, file: FileId, map: i64, context: &Context) -
             mention_rows(&record, reader)
         });
         record.freeze();
-        Spot { number, name, record, notes, named }
+        MapObject { number, name, record, notes, named }
     };
     layout.records(&bytes, folder.code_page).into_iter().map(spot).collect()
 }

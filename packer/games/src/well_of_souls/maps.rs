@@ -6,8 +6,8 @@ use modpacker_core::{Content, FileId, FileUse, Record, Span, Spelling, fold, one
 use rayon::prelude::*;
 
 use super::binary::{self, LINKS, Layout, PLACEMENTS};
-use super::map_file::{self, Spot};
-use super::reader::{Check, Reader};
+use super::map_file::{self, MapObject};
+use super::reader::{DeferredCheck, Reader};
 use super::rules::{DAMAGED_MAP_FILE, SHARED_MAP_ROOT, TERRAIN_SIZE};
 use super::world::World;
 
@@ -59,7 +59,7 @@ pub(super) fn read(world: &mut World) {
         }
     }
     let uses = world.checks.iter().filter_map(|check| match *check {
-        Check::Link { map, link, at } => Some((map, link, at, String::new())),
+        DeferredCheck::Link { map, link, at } => Some((map, link, at, String::new())),
         _ => None,
     });
     for (map, link, at, who) in uses.chain(exits) {
@@ -216,7 +216,12 @@ fn is_whole(layout: &Layout, file: FileId, world: &mut World) -> bool {
     entry.size == wanted
 }
 
-fn check(Spot { record, name: who, named, .. }: &Spot, map: &Map, ids: &Ids, world: &mut World) {
+fn check(
+    MapObject { record, name: who, named, .. }: &MapObject,
+    map: &Map,
+    ids: &Ids,
+    world: &mut World,
+) {
     let at = record.span;
     for &(table, id) in named {
         // Links often have a difficulty of 1 where no monsters are meant to roam.
@@ -225,7 +230,7 @@ fn check(Spot { record, name: who, named, .. }: &Spot, map: &Map, ids: &Ids, wor
             let noun = world.context.schema.noun(table);
             let finding =
                 UNKNOWN_ID.at(at, format!("{who} names {noun} {id}, which does not exist"));
-            world.report(finding.wants(table, &id.to_string(), None));
+            world.report(finding.about_unknown(table, &id.to_string(), None));
         }
     }
     let reach = record.int("radius").unwrap_or(0).max(0);

@@ -37,7 +37,7 @@ use modpacker_core::rules::MISSING_FILE;
 use modpacker_core::{Finding, Reading};
 use modpacker_script::flow::Program;
 
-use self::line::Line;
+use self::line::ScriptLine;
 use self::world::World;
 use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
@@ -45,7 +45,7 @@ use crate::built_in::{BuiltIn, Read};
 pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise,
-    read: Read::WithScripts(read, &script::Language),
+    read: Read::WithScripts(read, &script::WorldRuntime),
     read_part: Some(part::read),
     mark: editing::mark,
     adding: Some(adding::ADDING),
@@ -71,13 +71,12 @@ fn read(context: &Context) -> (Reading, Program) {
     identity::read(&mut world);
     let Some(quest) = context.folder.find("quest.txt") else {
         let at = context.folder.find("world.ini").or(context.folder.files().next().map(|it| it.0));
-        world.reading.findings.extend(at.map(|file| {
-            let finding = MISSING_FILE.at(file.whole(), "the world has no `quest.txt`");
-            Finding {
-                lacks: Some("quest.txt".into()),
-                ..finding.help("the game reads every table and scene from it")
-            }
-        }));
+        if let Some(file) = at {
+            let finding = MISSING_FILE
+                .at(file.whole(), "the world has no `quest.txt`")
+                .help("the game reads every table and scene from it");
+            world.report(Finding { lacks: Some("quest.txt".into()), ..finding });
+        }
         files::account_for_the_rest(&mut world, false);
         return (world.reading, Program::default());
     };
@@ -115,7 +114,7 @@ fn read_the_rest(world: &mut World) {
     files::account_for_the_rest(world, true);
 }
 
-fn read_tables(sections: Vec<(&'static str, Vec<Line>)>, world: &mut World) {
+fn read_tables(sections: Vec<(&'static str, Vec<ScriptLine>)>, world: &mut World) {
     for (table, lines) in sections {
         match table {
             "credits" => prose::read_credits(&lines, world),

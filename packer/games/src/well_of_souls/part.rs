@@ -2,7 +2,7 @@
 
 use modpacker_core::{Part, Piece, Reading};
 
-use super::line::Line;
+use super::line::ScriptLine;
 use super::world::World;
 use super::{rows, script, sections};
 use crate::aliases::Context;
@@ -28,7 +28,7 @@ pub(super) fn read(context: &Context, part: &Part) -> Option<Reading> {
         if section == "scenes" {
             script::read_line(line, &mut world);
         } else {
-            let line = Line { piece: line, opens_scene: false, parsed: None };
+            let line = ScriptLine { piece: line, opens_scene: false, parsed: None };
             let record = rows::read(section, line, &mut world);
             world.reading.records.extend(record);
         }

@@ -4,7 +4,7 @@ use modpacker_core::rules::OUT_OF_RANGE;
 use modpacker_core::{Piece, Record};
 use modpacker_format::{Fields, Value};
 
-use super::line::Line;
+use super::line::ScriptLine;
 use super::reader::Reader;
 use super::world::World;
 use super::{cells, scalars, texts};
@@ -13,7 +13,7 @@ const NORMAL_SIZE: i64 = 200;
 /// Every paragraph repeats its font, so a name is cut to a length that no real font has.
 const LONGEST_FONT: usize = 64;
 
-pub(super) fn read_credits(lines: &[Line], world: &mut World) {
+pub(super) fn read_credits(lines: &[ScriptLine], world: &mut World) {
     let Some(first) = lines.first() else { return };
     let mut record = Record::new("credits", "credits", first.span);
     record.fields.insert("lines", Value::from_iter(lines.iter().map(|line| line.text)));
@@ -27,19 +27,21 @@ fn add_text(line: Piece, about: &'static str, record: &mut Record, world: &mut W
     world.read(record, |reader| reader.text("line", about, line, texts::whole_line));
 }
 
-pub(super) fn read_story(lines: &[Line], world: &mut World) {
+pub(super) fn read_story(lines: &[ScriptLine], world: &mut World) {
     let Some(first) = lines.first() else { return };
     let mut style = Fields::new().with("size", NORMAL_SIZE).with("font", "");
     let (mut paragraphs, mut record) = (Vec::new(), Record::new("story", "story", first.span));
     for &line in lines {
         let (code, rest) = line.split_at(if line.text.is_char_boundary(2) { 2 } else { 0 });
         match code.text {
-            ":C" | ":c" => style
-                .insert("colour", world.read(&mut record, |reader| colour(rest.trim(), reader))),
-            ":S" | ":s" => style.insert(
-                "size",
-                world.read(&mut record, |reader| scalars::whole("size", rest.trim(), reader)),
-            ),
+            ":C" | ":c" => {
+                let colour = world.read(&mut record, |reader| colour(rest.trim(), reader));
+                style.insert("colour", colour);
+            }
+            ":S" | ":s" => {
+                let size = world.read(&mut record, |reader| scalars::whole("size", rest, reader));
+                style.insert("size", size);
+            }
             ":F" | ":f" => {
                 style.insert("font", String::from_iter(rest.text.trim().chars().take(LONGEST_FONT)))
             }

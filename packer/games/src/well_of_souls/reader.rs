@@ -18,7 +18,7 @@ pub(super) struct Notes {
     pub references: Vec<Reference>,
     pub files: Vec<FileUse>,
     pub occurrences: Vec<Occurrence>,
-    pub checks: Vec<Check>,
+    pub checks: Vec<DeferredCheck>,
     pub texts: Vec<Text>,
     /// The starts of the paths that cookies complete.
     pub computed_files: Vec<String>,
@@ -28,7 +28,7 @@ pub(super) struct Notes {
 
 /// What can be judged only when the whole world is read.
 #[derive(Clone)]
-pub(super) enum Check {
+pub(super) enum DeferredCheck {
     Link { map: i64, link: i64, at: Span },
     Class(i64, Span),
     Monsters(RangeInclusive<i64>, Span),
@@ -39,7 +39,7 @@ pub(super) enum Check {
 
 /// How far the notes had come at some point.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Checkpoint {
     findings: usize,
     references: usize,
     occurrences: usize,
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         self.notes.findings.extend(finding.into());
     }
 
-    pub(super) fn check_later(&mut self, check: Check) {
+    pub(super) fn check_later(&mut self, check: DeferredCheck) {
         self.notes.checks.push(check);
     }
 
@@ -80,11 +80,8 @@ impl<'a> Reader<'a> {
 
     /// Notes a use of the row `id` of `table`, which must exist.
     pub(super) fn refer(&mut self, table: &str, id: i64, at: Span) -> &mut Reference {
-        let reference = Reference::new(
-            self.context.schema.kind(table),
-            compact_str::format_compact!("{id}"),
-            at,
-        );
+        let id = compact_str::format_compact!("{id}");
+        let reference = Reference::new(self.context.schema.kind(table), id, at);
         // Said outright, or a milder use of the same id would pass its severity on.
         self.notes.references.push(Reference { severity: Some(Severity::Warning), ..reference });
         let last = self.notes.references.len() - 1;
@@ -112,9 +109,9 @@ impl<'a> Reader<'a> {
         self.notes.maybe_labels.push(fold(word).into());
     }
 
-    pub(super) fn mark(&self) -> Mark {
+    pub(super) fn mark(&self) -> Checkpoint {
         let Notes { findings, references, occurrences, checks, texts, .. } = &self.notes;
-        Mark {
+        Checkpoint {
             findings: findings.len(),
             references: references.len(),
             occurrences: occurrences.len(),
@@ -123,18 +120,18 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn findings_since(&self, mark: Mark) -> &[Finding] {
+    pub(super) fn findings_since(&self, mark: Checkpoint) -> &[Finding] {
         &self.notes.findings[mark.findings..]
     }
 
     /// Gives `role` to what was named since `mark`.
-    pub(super) fn give_role(&mut self, mark: Mark, role: Role) {
+    pub(super) fn give_role(&mut self, mark: Checkpoint, role: Role) {
         self.notes.references[mark.references..].iter_mut().for_each(|it| it.role = role);
         self.notes.occurrences[mark.occurrences..].iter_mut().for_each(|it| it.role = role);
     }
 
     /// Taking away what no longer exists is how a world tidies up its old heroes.
-    pub(super) fn excuse_taking(&mut self, mark: Mark) {
+    pub(super) fn excuse_taking(&mut self, mark: Checkpoint) {
         for reference in &mut self.notes.references[mark.references..] {
             reference.severity = Some(Severity::Note);
             reference.help = Some(
@@ -145,18 +142,18 @@ impl<'a> Reader<'a> {
 
     /// Takes back the faults that were found since `shift`, where columns shifted out of their
     /// places. That has had its finding, and what the rest seem to hold means nothing.
-    pub(super) fn doubt(&mut self, shift: Option<Mark>) {
+    pub(super) fn doubt(&mut self, shift: Option<Checkpoint>) {
         let Some(mark) = shift else { return };
         self.notes.findings.truncate(mark.findings);
         self.notes.checks.truncate(mark.checks);
         self.notes.texts.truncate(mark.texts);
-        self.notes.references[mark.references..]
-            .iter_mut()
-            .for_each(|it| it.lookup = Lookup::Optional);
+        for reference in &mut self.notes.references[mark.references..] {
+            reference.lookup = Lookup::Optional;
+        }
     }
 
     /// Reports the `finding`, if any, that says why columns have shifted, and gives where the shift starts.
-    pub(super) fn shift(&mut self, finding: Option<Finding>) -> Option<Mark> {
+    pub(super) fn shift(&mut self, finding: Option<Finding>) -> Option<Checkpoint> {
         self.report(finding?);
         Some(self.mark())
     }

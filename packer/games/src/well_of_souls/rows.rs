@@ -15,11 +15,11 @@ use modpacker_format::{Fields, Value};
 use super::art::{self, part};
 use super::cells::{self, Cell, Cells};
 use super::columns::{self, Columns};
-use super::line::Line;
+use super::line::ScriptLine;
 use super::maps;
-use super::reader::{Check, Mark, Reader};
+use super::reader::{Checkpoint, DeferredCheck, Reader};
 use super::rules::{HEALS_NOTHING, MISREAD_NUMBER, MISSING_ELEMENTS, SHORT_ROW, STRAY_WORLD_LINE};
-use super::scalars::{self, Setting, whole};
+use super::scalars::{self, ValueContext, whole};
 use super::syntax::Group;
 use super::world::World;
 use crate::aliases::Key;
@@ -33,7 +33,7 @@ const SUMMON_MONSTER: i64 = -203;
 const SUMMON_ITEM: i64 = -300;
 
 /// A row that is pasted twice is a duplicate. Further copies tell nothing new.
-pub(super) fn at_most_twice<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Line<'a>> {
+pub(super) fn at_most_twice<'a>(lines: &[ScriptLine<'a>]) -> impl Iterator<Item = ScriptLine<'a>> {
     let mut counts = HashMap::default();
     lines
         .iter()
@@ -42,12 +42,15 @@ pub(super) fn at_most_twice<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Line
 }
 
 /// The record that a line of the section `table` gives.
-pub(super) fn read(table: &'static str, line: Line, world: &mut World) -> Option<Record> {
+pub(super) fn read(table: &'static str, line: ScriptLine, world: &mut World) -> Option<Record> {
     let parse_row = |line| {
         let (mut record, notes) = Reader::run(world.context, |reader| parse(table, line, reader));
         // Later steps add to the rows of these two.
-        if world.context.folder.is_live() && !matches!(table, "maps" | "levels") {
-            record.iter_mut().for_each(Record::freeze);
+        if let Some(record) = &mut record
+            && world.context.folder.is_live()
+            && !matches!(table, "maps" | "levels")
+        {
+            record.freeze();
         }
         (record, notes)
     };
@@ -80,24 +83,25 @@ fn parse(mut table: &'static str, line: Piece, reader: &mut Reader) -> Option<Re
         if first.text.contains(|c: char| c.is_ascii_digit()) && cells.len() > 1 {
             whole("id", first, reader);
             let misread = reader.notes.findings.pop();
-            reader.report(misread.map(|finding| finding.loses(&[table])));
+            reader.report(misread.map(|finding| finding.may_lose_record(&[table])));
         } else {
             let message = format!("a row starts with its number, not with `{}`", shown(line.text));
             reader.report(
                 STRAY_WORLD_LINE
                     .at(line.span, message)
                     .help("start a comment or a heading with `;`")
-                    .loses(&[table]),
+                    .may_lose_record(&[table]),
             );
         }
         return None;
     };
     let mut keys: Vec<_> = Key::all(reader.fields(table)).collect();
     // In a short row, which column is lacking cannot be told.
-    let shift = split
-        .swallowed
-        .then(|| reader.mark())
-        .or_else(|| reader.shift(too_short(table, &keys, line, cells.len(), reader)));
+    let shift = if split.swallowed {
+        Some(reader.mark())
+    } else {
+        reader.shift(too_short(table, &keys, line, cells.len(), reader))
+    };
     report_comment(&keys, &split, reader);
 
     let mut record = Record::new(table, id.to_string(), first.span);
@@ -123,7 +127,7 @@ fn parse(mut table: &'static str, line: Piece, reader: &mut Reader) -> Option<Re
             }
             let what = &format!("a row of {}", table.to_uppercase());
             let (values, shift) =
-                Columns { keys: &keys, what, setting: Setting::Table, at: first.span }
+                Columns { keys: &keys, what, setting: ValueContext::Table, at: first.span }
                     .read(cells, reader);
             record.fields = values.fields();
             across_columns(&mut record, &values, cells, reader);
@@ -180,7 +184,7 @@ fn scaling(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reade
                 return Some(whole(key.name, cell.piece, reader).into());
             }
             let (node, _) = Reader::run(reader.context, |unheard| {
-                columns::value(key, cell.piece, Setting::Table, unheard)
+                columns::value(key, cell.piece, ValueContext::Table, unheard)
             });
             node.map(|node| node.value())
         });
@@ -189,11 +193,16 @@ fn scaling(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reade
     record.fields.insert("scaling", true);
 }
 
-fn theme(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reader) -> Option<Mark> {
+fn theme(
+    keys: &[Key],
+    cells: &[Cell],
+    record: &mut Record,
+    reader: &mut Reader,
+) -> Option<Checkpoint> {
     let (shots_key, keys) = keys.split_last()?;
     let (cells, shots) = cells.split_at(keys.len().min(cells.len()));
     let (values, shift) =
-        Columns { keys, what: "a theme", setting: Setting::Table, at: record.span }
+        Columns { keys, what: "a theme", setting: ValueContext::Table, at: record.span }
             .read(cells, reader);
     let shots = shots.iter().filter(|cell| !cell.piece.is_empty()).filter_map(|cell| {
         let Some((seconds, sound)) = cell.piece.split_once('=') else {
@@ -204,7 +213,7 @@ fn theme(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reader)
         };
         let parts = Key::all(shots_key.field.fields()).zip([seconds, sound]);
         let parts = parts.map(|(key, part)| {
-            (key.name, scalars::read(key, part, Setting::Table, reader).map(|it| it.value()))
+            (key.name, scalars::read(key, part, ValueContext::Table, reader).map(|it| it.value()))
         });
         Some(Fields::from_iter(parts))
     });
@@ -225,29 +234,7 @@ fn across_columns(record: &mut Record, values: &Group, cells: &[Cell], reader: &
         "items" => item(record, values, reader),
         "maps" => maps::check_root(record, reader),
         "trophies" => art::trophy(record, reader),
-        "spells" => {
-            let at = record.span_of("damage");
-            match part(record, "damage", "amount") {
-                SUMMON_MONSTER => {
-                    refer("monsters", ["damage", "target"], Role::Fight, values, reader)
-                }
-                SUMMON_ITEM => refer("items", ["damage", "target"], Role::Gives, values, reader),
-                _ => {}
-            }
-            if record.int("element") == Some(HEALING) && part(record, "damage", "amount") == 0 {
-                let finding =
-                    HEALS_NOTHING.at(at, "this healing spell has damage 0, so it heals nothing");
-                reader.report(finding.help("healing is never automatic: give the amount"));
-            }
-            let level = part(record, "needs", "level");
-            if level >= 0 && !matches!(level, 0..=9 | 100..=109) {
-                let message =
-                    format!("a spell's level is 0 to 9, plus 100 to hit every target, not {level}");
-                reader.report(OUT_OF_RANGE.at(record.span_of("needs"), message));
-            }
-            art::spell(record, reader);
-            record.fields.insert("scaling", false);
-        }
+        "spells" => spell(record, values, reader),
         "monsters" => {
             if let Some(ai) = cells.iter().find(|cell| cell.piece.span == record.span_of("ai")) {
                 spells_of_ai(ai.piece, reader);
@@ -255,23 +242,49 @@ fn across_columns(record: &mut Record, values: &Group, cells: &[Cell], reader: &
             art::monster(record, reader);
             record.fields.insert("scaling", false);
         }
-        "chapters" => {
-            // The two numbers bound a range of the diary, and stay if a token gets another.
-            for token in &mut reader.notes.references {
-                token.spelling = None;
-            }
-            let [first, last] = ["first_token", "last_token"];
-            if let Some((min, max)) = record.int(first).zip(record.int(last)) {
-                let at = record.span_of(first).to(record.span_of(last));
-                let range = Occurrence::new("tokens", "", at, Role::Mentions);
-                reader.notes.occurrences.push(range.spelt(Spelling::Range(min as i32, max as i32)));
-            }
-            if record.int("first_token") > record.int("last_token") {
-                let message = "this chapter's first token comes after its last, so it holds none";
-                reader.report(OUT_OF_RANGE.at(record.span_of("first_token"), message));
-            }
-        }
+        "chapters" => chapter(record, reader),
         _ => {}
+    }
+}
+
+fn spell(record: &mut Record, values: &Group, reader: &mut Reader) {
+    let amount = part(record, "damage", "amount");
+    match amount {
+        SUMMON_MONSTER => refer("monsters", ["damage", "target"], Role::Fight, values, reader),
+        SUMMON_ITEM => refer("items", ["damage", "target"], Role::Gives, values, reader),
+        _ => {}
+    }
+    if record.int("element") == Some(HEALING) && amount == 0 {
+        let message = "this healing spell has damage 0, so it heals nothing";
+        let finding = HEALS_NOTHING.at(record.span_of("damage"), message);
+        reader.report(finding.help("healing is never automatic: give the amount"));
+    }
+
+    let level = part(record, "needs", "level");
+    if level >= 0 && !matches!(level, 0..=9 | 100..=109) {
+        let message =
+            format!("a spell's level is 0 to 9, plus 100 to hit every target, not {level}");
+        reader.report(OUT_OF_RANGE.at(record.span_of("needs"), message));
+    }
+    art::spell(record, reader);
+    record.fields.insert("scaling", false);
+}
+
+fn chapter(record: &Record, reader: &mut Reader) {
+    // The two numbers bound a range of the diary, and stay if a token gets another.
+    for token in &mut reader.notes.references {
+        token.spelling = None;
+    }
+
+    let [first, last] = ["first_token", "last_token"];
+    if let Some((min, max)) = record.int(first).zip(record.int(last)) {
+        let at = record.span_of(first).to(record.span_of(last));
+        let range = Occurrence::new("tokens", "", at, Role::Mentions);
+        reader.notes.occurrences.push(range.spelt(Spelling::range(min, max)));
+    }
+    if record.int(first) > record.int(last) {
+        let message = "this chapter's first token comes after its last, so it holds none";
+        reader.report(OUT_OF_RANGE.at(record.span_of(first), message));
     }
 }
 
@@ -281,7 +294,7 @@ fn item(record: &mut Record, values: &Group, reader: &mut Reader) {
     match (class, part(record, "class", "mode")) {
         (TRAVEL, 0) if map != 0 || link != 0 => {
             refer("maps", ["class", "target"], Role::Goto, values, reader);
-            reader.check_later(Check::Link { map, link, at });
+            reader.check_later(DeferredCheck::Link { map, link, at });
         }
         (TRAVEL, 1) => refer("scenes", ["class", "target"], Role::Goto, values, reader),
         (PET, _) => refer("monsters", ["picture", "image"], Role::Mentions, values, reader),
@@ -310,10 +323,11 @@ pub(super) fn item_class(class: i64, at: Span, reader: &mut Reader) -> Option<&'
 /// `use #53, 54, 0` lists spells, with 0 for a plain attack.
 fn spells_of_ai(ai: Piece, reader: &mut Reader) {
     let (verb, rest) = ai.first_word();
-    let Some(list) = rest.strip_prefix("#").filter(|_| verb.text.eq_ignore_ascii_case("use"))
-    else {
+    if !verb.text.eq_ignore_ascii_case("use") {
         return;
-    };
+    }
+    let Some(list) = rest.strip_prefix("#") else { return };
+
     let words = list.words(|c| c == ',' || c == '#' || c.is_whitespace());
     for (spell, at) in words.map_while(|word| Some((word.text.parse().ok()?, word.span))) {
         if spell > 0 {
@@ -331,7 +345,7 @@ pub(super) fn check_elements(world: &mut World) {
     if !missing.is_empty() {
         let message =
             format!("the game needs the eight elements 0 to 7, and there is no {missing}");
-        let finding = MISSING_ELEMENTS.at(at, message).wants("elements", &missing, None);
+        let finding = MISSING_ELEMENTS.at(at, message).about_unknown("elements", &missing, None);
         world.report(finding.help("add a row for each"));
     }
 }
@@ -341,12 +355,12 @@ pub(super) fn check_monster_ranges(world: &mut World) {
     let monsters: BTreeSet<_> = world.records("monsters").filter_map(|row| row.int("id")).collect();
     let mut findings = Vec::new();
     for check in &world.checks {
-        let Check::Monsters(range, at) = check else { continue };
+        let DeferredCheck::Monsters(range, at) = check else { continue };
         let (first, last) = (*range.start(), *range.end());
         if monsters.range(range.clone()).next().is_none() && !world.may_exist("monsters", first) {
             let finding =
                 UNKNOWN_ID.at(*at, format!("no monster has a number from {first} to {last}"));
-            findings.push(finding.wants("monsters", &first.to_string(), None));
+            findings.push(finding.about_unknown("monsters", &first.to_string(), None));
         }
     }
     world.reading.findings.extend(findings);

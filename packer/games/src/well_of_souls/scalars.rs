@@ -12,13 +12,13 @@ use modpacker_core::{
 use super::dynamic::is_dynamic;
 use super::reader::Reader;
 use super::rules::{EMPTY_COOKIE_NAME, MISREAD_NUMBER, SURPLUS_VALUES};
-use super::syntax::{Group, Kind, Node};
+use super::syntax::{Group, ValueKind, ValueNode};
 use super::{cells, files};
 use crate::aliases::Key;
 
 /// Where a value stands.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Setting {
+pub(super) enum ValueContext {
     /// What is left out gets its default.
     Table,
     /// Cookies are replaced first, and what is left out stays out.
@@ -73,30 +73,30 @@ fn checked(
     value: impl Into<modpacker_format::Value>,
     at: Span,
     reader: &mut Reader,
-) -> Node {
+) -> ValueNode {
     let mut findings = Findings::default();
     let value =
         Draft::group(key.field.fields(), "", at).check(key, value.into(), at, &mut findings);
     reader.notes.findings.extend(findings.into_sorted());
-    Node::plain(value, at)
+    ValueNode::plain(value, at)
 }
 
 /// What stands for `key` where it is empty or left out.
-pub(super) fn default(key: Key, setting: Setting, at: Span) -> Option<Node> {
+pub(super) fn default(key: Key, setting: ValueContext, at: Span) -> Option<ValueNode> {
     let value = match setting {
-        Setting::Table => key.field.default_or_zero(),
-        Setting::Script => key.field.default.clone(),
+        ValueContext::Table => key.field.default_or_zero(),
+        ValueContext::Script => key.field.default.clone(),
     };
-    value.map(|value| Node::plain(value, at))
+    value.map(|value| ValueNode::plain(value, at))
 }
 
 /// One value of `key`, whose type is not `data`.
 pub(super) fn read(
     key: Key,
     written: Piece,
-    setting: Setting,
+    setting: ValueContext,
     reader: &mut Reader,
-) -> Option<Node> {
+) -> Option<ValueNode> {
     let mark = reader.mark();
     let node = read_without_role(key, written, setting, reader);
     if let Some(role) = key.field.role {
@@ -108,41 +108,36 @@ pub(super) fn read(
 fn read_without_role(
     key: Key,
     written: Piece,
-    setting: Setting,
+    setting: ValueContext,
     reader: &mut Reader,
-) -> Option<Node> {
+) -> Option<ValueNode> {
     let (Key { name, field }, at) = (key, written.span);
-    let word = || {
-        field
-            .values()
-            .iter()
-            .find(|word| word.eq_ignore_ascii_case(written.text))
-            .map(String::as_str)
-    };
+    let words = field.values().iter().map(String::as_str);
+    let word = || words.clone().find(|word| word.eq_ignore_ascii_case(written.text));
     Some(match field.type_name() {
         TypeName::Text => text(key, written, reader),
         _ if written.is_empty() => return None,
-        TypeName::Group => Node {
-            kind: Kind::Group(dotted(field.fields(), name, written, setting, reader)),
+        TypeName::Group => ValueNode {
+            kind: ValueKind::Group(dotted(field.fields(), name, written, setting, reader)),
             span: at,
         },
-        _ if setting == Setting::Script && is_dynamic(written.text) => {
+        _ if setting == ValueContext::Script && is_dynamic(written.text) => {
             files::note_computed(field, written, reader);
             field.to().iter().for_each(|table| reader.name(table, written, Role::Mentions));
-            Node::computed(written)
+            ValueNode::computed(written)
         }
         TypeName::File => match word() {
-            Some(word) => Node::plain(word, at),
-            None => Node::plain(files::named(key, written.text, at, reader), at),
+            Some(word) => ValueNode::plain(word, at),
+            None => ValueNode::plain(files::named(key, written.text, at, reader), at),
         },
         TypeName::Choice => checked(key, word().unwrap_or(written.text), at, reader),
-        TypeName::Number => Node::plain(fraction(name, written, reader), at),
-        TypeName::Int if word().is_some() => Node::plain(word(), at),
-        _ => Node::plain(number(key, written, reader), at),
+        TypeName::Number => ValueNode::plain(fraction(name, written, reader), at),
+        TypeName::Int if word().is_some() => ValueNode::plain(word(), at),
+        _ => ValueNode::plain(number(key, written, reader), at),
     })
 }
 
-fn text(key: Key, written: Piece, reader: &mut Reader) -> Node {
+fn text(key: Key, written: Piece, reader: &mut Reader) -> ValueNode {
     match key.field.grammar {
         Some(Grammar::Cookie) if written.trim().is_empty() => {
             reader.report(EMPTY_COOKIE_NAME.at(written.span, "this cookie has no name"))
@@ -156,13 +151,16 @@ fn text(key: Key, written: Piece, reader: &mut Reader) -> Node {
         Some(Grammar::Value) => reader.maybe_label(cells::scene_and_label(written).1.text),
         _ => {}
     }
-    Node::plain(written.text, written.span)
+    ValueNode::plain(written.text, written.span)
 }
 
 fn number(key: Key, written: Piece, reader: &mut Reader) -> i64 {
-    let hex = written.text.strip_prefix("0x").or_else(|| written.text.strip_prefix("0X"));
-    let hex = hex.filter(|_| key.field.grammar == Some(Grammar::Flags));
-    let hex = hex.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let hex = match written.text.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) if key.field.grammar == Some(Grammar::Flags) => {
+            u32::from_str_radix(digits, 16).ok()
+        }
+        _ => None,
+    };
     let number = hex.map_or_else(|| whole(key.name, written, reader), i64::from);
     // A number that was mistyped has had its finding.
     if hex.is_none() && (atoi(written.text).0.is_none() || i32::try_from(number).is_err()) {
@@ -191,7 +189,7 @@ pub(super) fn dotted(
     fields: &'static FieldSet,
     name: &str,
     written: Piece,
-    setting: Setting,
+    setting: ValueContext,
     reader: &mut Reader,
 ) -> Group {
     let mut parts = cells::parts(written, '.').peekable();
@@ -200,8 +198,7 @@ pub(super) fn dotted(
         let mut part = parts.next();
         match (key.field.type_name(), part) {
             (TypeName::Text, Some(first)) => {
-                let start = first.text.as_ptr() as usize - written.text.as_ptr() as usize;
-                part = Some(written.split_at(start).1);
+                part = Some(written.split_at(written.offset_of(first)).1);
                 parts.by_ref().for_each(drop);
             }
             // A picture's extension looks like a part, and does no harm.

@@ -9,7 +9,7 @@ use modpacker_core::{
 };
 
 use super::files;
-use super::line::Parsed;
+use super::line::ParseCache;
 use super::rules::{INCLUDE_COMMENT, MISSING_INCLUDE, STRAY_WORLD_LINE};
 use super::script::opens_scene;
 use super::world::World;
@@ -20,7 +20,7 @@ pub(super) const MAX_LINES: usize = 2_000_000;
 
 /// A trimmed line that is neither blank nor a comment.
 #[derive(Clone, Copy)]
-pub(super) enum Entry {
+pub(super) enum FileLine {
     /// Also an `#include` that leads nowhere.
     Text {
         span: Span,
@@ -31,17 +31,17 @@ pub(super) enum Entry {
 
 #[derive(Default)]
 pub(super) struct ScriptFile {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<FileLine>,
     pub findings: Vec<Finding>,
-    parsed: OnceLock<Box<[Parsed]>>,
+    parsed: OnceLock<Box<[ParseCache]>>,
 }
 
 pub(super) type ScriptFiles = HashMap<FileId, Arc<ScriptFile>>;
 
 impl ScriptFile {
     /// A place for each entry to keep what it was parsed to.
-    pub(super) fn parsed(&self) -> &[Parsed] {
-        self.parsed.get_or_init(|| self.entries.iter().map(|_| Parsed::default()).collect())
+    pub(super) fn parsed(&self) -> &[ParseCache] {
+        self.parsed.get_or_init(|| self.entries.iter().map(|_| ParseCache::default()).collect())
     }
 }
 
@@ -65,7 +65,7 @@ pub(super) fn load(root: FileId, world: &mut World) -> ScriptFiles {
             .unwrap_or_default();
         world.reading.findings.extend(split.findings.iter().cloned());
         for entry in &split.entries {
-            if let Entry::Include(inner, _) = entry {
+            if let FileLine::Include(inner, _) = entry {
                 pending.push(*inner);
             }
         }
@@ -97,8 +97,8 @@ fn split(text: Piece, folder: &Folder) -> ScriptFile {
             mistyped(line, folder, &mut findings)
         };
         match include {
-            Some((file, at)) => Entry::Include(file, at),
-            None => Entry::Text { span: line.span, opens_scene: opens_scene(line) },
+            Some((file, at)) => FileLine::Include(file, at),
+            None => FileLine::Text { span: line.span, opens_scene: opens_scene(line) },
         }
     });
     ScriptFile { entries: entries.collect(), findings, parsed: OnceLock::new() }
@@ -123,10 +123,15 @@ pub(super) fn included_by(line: Piece, folder: &Folder) -> Option<FileId> {
 /// An `#include` with a typo in that word is read as meant, so that its rows are not all missed.
 fn mistyped(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(FileId, Span)> {
     let bare = line.strip_prefix("#").map_or(line, Piece::trim);
-    let (word, name) = (line.text.starts_with('#') || bare.text.starts_with(['i', 'I']))
-        .then(|| bare.first_word())?;
+    if !line.text.starts_with('#') && !bare.text.starts_with(['i', 'I']) {
+        return None;
+    }
+    let (word, name) = bare.first_word();
     // `IF` starts very many lines.
-    nearest(Some(word.text).filter(|word| word.len() > 4)?, [&DIRECTIVE[1..]])?;
+    if word.text.len() <= 4 || nearest(word.text, [&DIRECTIVE[1..]]).is_none() {
+        return None;
+    }
+
     let file = find(line, name.unquoted().text, folder)?;
     let message =
         format!("the game does not read this as an `{DIRECTIVE}`, and never reads the file");
@@ -145,10 +150,12 @@ fn follow(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(
     let here = folder.entry(line.span.file).parent();
     let mut name = line.split_at(DIRECTIVE.len()).1.trim();
     if let Some(quoted) = ["\"", "“"].into_iter().find_map(|quote| name.strip_prefix(quote)) {
-        findings.extend(spelling::typography(name).filter(|_| name.text.starts_with('“')));
+        if name.text.starts_with('“') {
+            findings.extend(spelling::typography(name));
+        }
         name = quoted.until(|c| c == '"' || c == '”').0.trim();
-    } else if let Some((bare, _)) =
-        name.split_once(';').filter(|_| find(line, name.text, folder).is_none())
+    } else if let Some((bare, _)) = name.split_once(';')
+        && find(line, name.text, folder).is_none()
     {
         let message = "the game may read this comment as part of the file's name";
         let finding = INCLUDE_COMMENT.at(name.split_at(bare.text.len()).1.trim().span, message);

@@ -2,7 +2,7 @@
 
 use modpacker_core::{Piece, nearest, plural, shown};
 
-use super::line::Line;
+use super::line::ScriptLine;
 use super::rules::{SECTION_MARKER, STRAY_WORLD_LINE, UNCLOSED_SECTION};
 use super::script_file::is_directive;
 use super::world::World;
@@ -31,10 +31,10 @@ struct Open<'a> {
 
 /// The lines of each section, by the name of its table.
 pub(super) fn split<'a>(
-    lines: &[Line<'a>],
+    lines: &[ScriptLine<'a>],
     world: &mut World,
-) -> Vec<(&'static str, Vec<Line<'a>>)> {
-    let mut sections: Vec<(&str, Vec<Line>)> = Vec::new();
+) -> Vec<(&'static str, Vec<ScriptLine<'a>>)> {
+    let mut sections: Vec<(&str, Vec<ScriptLine>)> = Vec::new();
     let mut open: Option<Open> = None;
     let mut strays = Vec::new();
     let mut last_file = None;
@@ -54,7 +54,8 @@ pub(super) fn split<'a>(
         let word = word.filter(|word| {
             table.is_none() || starting(word).or_else(|| nearest(word, NAMES)).is_some()
         });
-        if let Some((name, opens)) = word.is_none().then(|| garbled(*line, open.as_ref())).flatten()
+        if word.is_none()
+            && let Some((name, opens)) = garbled(*line, open.as_ref())
         {
             let meant = format!("{}{}", if opens { '+' } else { '-' }, name.to_uppercase());
             let message = format!(
@@ -64,7 +65,7 @@ pub(super) fn split<'a>(
             );
             world.report(SECTION_MARKER.at(line.span, message).suggest(Some(&meant)));
             report_strays(&mut strays, world);
-            open = opens.then_some(Open { table: Some(name), marker: *line });
+            open = if opens { Some(Open { table: Some(name), marker: *line }) } else { None };
             if sections.iter().all(|section| section.0 != name) {
                 sections.push((name, Vec::new()));
             }
@@ -104,7 +105,9 @@ pub(super) fn split<'a>(
                 }
             } else {
                 openings.push(line.span);
-                sections.extend(named.map(|name| (name, Vec::new())));
+                if let Some(name) = named {
+                    sections.push((name, Vec::new()));
+                }
             }
         } else if let (Some(name), None) = (exact, &open) {
             let help = format!("put `+{}` above its first row", name.to_uppercase());
@@ -148,7 +151,7 @@ pub(super) fn marker<'a>(line: Piece<'a>, prose: bool) -> Option<&'a str> {
     let after = after.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
     let alone = after.is_empty() || after.starts_with(';');
     let marks = if prose { is_name(word) && alone } else { is_name(word) || alone };
-    (marks && !word.is_empty()).then_some(word)
+    if marks && !word.is_empty() { Some(word) } else { None }
 }
 
 /// The section that `line` was meant to open, or else to close, though it lacks its sign or has a
@@ -162,26 +165,23 @@ fn garbled(line: Piece, open: Option<&Open>) -> Option<(&'static str, bool)> {
     let is_signed = line.text.chars().take(2).any(|c| matches!(c, '+' | '-'));
     let letters = || line.text.replace(|c: char| !c.is_alphabetic(), "");
     match open.map(|open| open.table) {
-        None => Some((nearest(&letters(), NAMES)?, true)).filter(|_| {
-            !line.text.starts_with(['-', '@'])
-                && (is_signed || line.text.matches(char::is_lowercase).count() < 2)
-        }),
+        None if line.text.starts_with(['-', '@']) => None,
+        None if is_signed || line.text.matches(char::is_lowercase).count() < 2 => {
+            Some((nearest(&letters(), NAMES)?, true))
+        }
         // A line of prose or of a script may well be such a word.
         Some(Some(name @ ("credits" | "story" | "scenes"))) => {
-            let is_meant = line
-                .text
-                .trim_start_matches([',', '.'])
-                .bytes()
-                .eq(name.bytes().map(|it| it.to_ascii_uppercase()))
-                || is_signed
-                    && !line.text.chars().any(char::is_lowercase)
-                    && nearest(&letters(), [name]).is_some();
-            is_meant.then_some((name, false))
+            let bare = line.text.trim_start_matches([',', '.']);
+            let is_unsigned = bare.bytes().eq(name.bytes().map(|it| it.to_ascii_uppercase()));
+            let is_mistyped = is_signed
+                && !line.text.chars().any(char::is_lowercase)
+                && nearest(&letters(), [name]).is_some();
+            if is_unsigned || is_mistyped { Some((name, false)) } else { None }
         }
         Some(Some(name)) if is_signed || !line.text.contains(' ') => {
             Some((nearest(&letters(), [name])?, false))
         }
-        Some(_) => None,
+        _ => None,
     }
 }
 
@@ -193,7 +193,7 @@ fn report_unclosed(open: Option<Open>, world: &mut World) {
     }
 }
 
-fn report_strays(strays: &mut Vec<Line>, world: &mut World) {
+fn report_strays(strays: &mut Vec<ScriptLine>, world: &mut World) {
     strays.retain(|line| line.text.contains(char::is_alphanumeric));
     if let Some(first) = strays.first() {
         let message =

@@ -8,16 +8,17 @@ use modpacker_core::{Piece, Record, Spelling, Suggester, fold, one_of, shown};
 use modpacker_format::{Fields, Value};
 
 use super::ini::{self, Section};
-use super::reader::Check;
-use super::scalars::{self, Setting};
+use super::reader::DeferredCheck;
+use super::scalars::{self, ValueContext};
 use super::texts;
 use super::world::World;
 use crate::aliases::Key;
 
 pub(super) fn report_section(name: Piece, wanted: &str, world: &mut World) {
     let message = format!("the game never reads the section `[{}]`", shown(name.text));
-    let finding =
-        UNKNOWN_VALUE.at(name.span, message).loses(&ini::sections_of(name.span.file, world));
+    let finding = UNKNOWN_VALUE
+        .at(name.span, message)
+        .may_lose_record(&ini::sections_of(name.span.file, world));
     // A section without a name is a blank form that waits to be filled in.
     let severity = if name.is_empty() { Severity::Note } else { Severity::Warning };
     world.report(finding.severity(severity).help(format!("this file's sections are {wanted}")));
@@ -67,7 +68,7 @@ pub(super) fn read_music(world: &mut World) {
             world.report(
                 UNKNOWN_ID
                     .at(name.span, message)
-                    .wants("maps", name.text, None)
+                    .about_unknown("maps", name.text, None)
                     .suggest(suggester.nearest(&id)),
             );
         }
@@ -77,7 +78,9 @@ pub(super) fn read_music(world: &mut World) {
         let mut tunes = BTreeMap::new();
         entries.retain(|&(key, tune)| {
             let number = fold(key.text).strip_prefix("midi").and_then(|it| it.parse::<i64>().ok());
-            tunes.extend(number.map(|number| (number, tune)));
+            if let Some(number) = number {
+                tunes.insert(number, tune);
+            }
             number.is_none()
         });
         let mut record = ini::record("music", &id, name, &entries, world);
@@ -87,7 +90,7 @@ pub(super) fn read_music(world: &mut World) {
             world.report(
                 MISSING_FIELD
                     .at(record.span_of("numMidi"), message)
-                    .concerns(&format!("midi{lacking}")),
+                    .unless_named(&format!("midi{lacking}")),
             );
         }
         let tunes = tunes.into_values().filter_map(|tune| value(midi, tune, &mut record, world));
@@ -141,11 +144,10 @@ pub(super) fn read_genders(world: &mut World) {
             let message =
                 format!("gender {} has no {lacking}, though another gender does", name.text);
             world.report(
-                MISSING_FIELD.at(name.span, message).help("give every gender the same keys").wants(
-                    ini::KEYS,
-                    "gender.ini",
-                    None,
-                ),
+                MISSING_FIELD
+                    .at(name.span, message)
+                    .help("give every gender the same keys")
+                    .about_unknown(ini::KEYS, "gender.ini", None),
             );
         }
         record.fields.insert("words", words);
@@ -161,7 +163,7 @@ fn words_in_logic(world: &World) -> BTreeSet<String> {
 
     let mut keys = BTreeSet::from(["name", "num", "adventurer", "pain1.wav"].map(String::from));
     for check in &world.checks {
-        if let Check::GenderWord(word, at) = check
+        if let DeferredCheck::GenderWord(word, at) = check
             && at.position_among(&texts).is_none()
         {
             keys.insert(fold(word));
@@ -172,7 +174,7 @@ fn words_in_logic(world: &World) -> BTreeSet<String> {
 
 fn check_gender_words(known: &BTreeSet<String>, world: &mut World) {
     for check in &world.checks {
-        if let Check::GenderWord(word, at) = check
+        if let DeferredCheck::GenderWord(word, at) = check
             && !known.contains(&fold(word))
         {
             let finding = UNKNOWN_ID.at(*at, format!("`gender.ini` has no word `{}`", shown(word)));
@@ -183,6 +185,6 @@ fn check_gender_words(known: &BTreeSet<String>, world: &mut World) {
 
 fn value(key: Key, written: Piece, record: &mut Record, world: &mut World) -> Option<Value> {
     world
-        .read(record, |reader| scalars::read(key, written, Setting::Table, reader))
+        .read(record, |reader| scalars::read(key, written, ValueContext::Table, reader))
         .map(|node| node.value())
 }

@@ -8,14 +8,14 @@ use modpacker_core::{
 };
 use modpacker_script::prefixes::Prefixes;
 
-use super::reader::{Check, Notes, Reader};
+use super::reader::{DeferredCheck, Notes, Reader};
 use super::{rules, unread};
 use crate::aliases::Context;
 
 pub(super) struct World<'a> {
     pub context: &'a Context<'a>,
     pub reading: Reading,
-    pub checks: Vec<Check>,
+    pub checks: Vec<DeferredCheck>,
     pub computed_files: Prefixes,
     /// Sections that are empty because their `#include` leads nowhere: any id may be in them.
     pub lost_tables: HashSet<&'static str>,

@@ -3,14 +3,14 @@
 
 use foldhash::HashMap;
 
-use super::linked::Node;
+use super::linked::FlowNode;
 use super::{Flow, Op};
 use crate::graph::Graph;
 
 /// Something that never happens.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dead {
-    Node(usize),
+    FlowNode(usize),
     /// A symbol lacks a value that only dead steps give it.
     Symbol(usize),
 }
@@ -32,18 +32,23 @@ impl Causes {
         let Flow { linked, liveness, symbols, steps, .. } = flow;
         let nodes: Vec<_> = (0..linked.graph.len()).filter(|&node| !liveness.live[node]).collect();
         let mut positions = vec![None; linked.graph.len()];
-        (0..).zip(&nodes).for_each(|(position, &node)| positions[node] = Some(position));
-        let mut dead: Vec<_> = nodes.iter().map(|&node| Dead::Node(node)).collect();
+        for (position, &node) in (0..).zip(&nodes) {
+            positions[node] = Some(position);
+        }
+
+        let mut dead: Vec<_> = nodes.iter().map(|&node| Dead::FlowNode(node)).collect();
         let mut edges = Vec::new();
         for (from, &node) in (0..).zip(&nodes) {
             let mut ignored = None;
             match linked.node(node) {
                 // That a script runs on into the next, or past a return, is no way to lead there.
-                Node::Step(step) if matches!(steps.op(step), Op::RunOn | Op::Return(_)) => {
+                FlowNode::Step(step) if matches!(steps.op(step), Op::RunOn | Op::Return(_)) => {
                     ignored = Some(step + 1)
                 }
-                Node::Inside(script) => {
-                    edges.extend(positions[steps.first(script)].map(|to| (from, to)))
+                FlowNode::Inside(script) => {
+                    if let Some(to) = positions[steps.first(script)] {
+                        edges.push((from, to));
+                    }
                 }
                 _ => {}
             }

@@ -33,15 +33,17 @@ pub(super) fn check(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>)
     }
 }
 
+/// Whether the next step always follows.
+fn is_plain(op: &Op) -> bool {
+    matches!(op, Op::Do { .. } | Op::Skip | Op::Set { .. } | Op::Give { .. })
+}
+
 /// The label that an outcome jumps to, at once or after a few plain steps of its own.
 fn label_of(to: &Target, script: usize, flow: &Flow) -> Option<usize> {
     let steps = &flow.steps;
     match to {
         Target::Label { script: None, label } => steps.label(script, label.as_text()?),
         Target::Step(position) => {
-            let is_plain = |op: &&Op| {
-                matches!(op, Op::Do { .. } | Op::Skip | Op::Set { .. } | Op::Give { .. })
-            };
             let outcome = steps.first(script) + *position as usize..steps.of_script(script).end;
             match outcome.take(MAX_PARTS).map(|step| steps.op(step)).find(|op| !is_plain(op))? {
                 Op::Jump { to: to @ Target::Label { .. }, .. } => label_of(to, script, flow),
@@ -100,10 +102,12 @@ fn falling_through(
             match to {
                 Target::Step(to) => go_on(*to as usize),
                 Target::Label { script: None, label } => {
-                    let to = label.as_text().and_then(|name| steps.label(script, name));
                     // To jump into another branch is plainly meant.
-                    to.filter(|to| !branches.contains_key(to))
-                        .inspect(|to| go_on(to - range.start));
+                    if let Some(to) = label.as_text().and_then(|name| steps.label(script, name))
+                        && !branches.contains_key(&to)
+                    {
+                        go_on(to - range.start);
+                    }
                 }
                 _ => {}
             }
@@ -136,12 +140,12 @@ fn unlabelled_outcome(label: usize, choices: &[usize], flow: &Flow) -> Option<Sp
     let starts: Vec<_> = starts.chain([label]).collect();
     let outcome = starts.windows(2).find(|outcome| {
         let (start, end) = (outcome[0], outcome[1]);
-        let runs_on = || match end == label {
-            true => matches!(
-                steps.op(end - 1),
-                Op::Do { .. } | Op::Skip | Op::Set { .. } | Op::Give { .. }
-            ),
-            false => start + 1 < end && past(end - 1),
+        let runs_on = || {
+            if end == label {
+                is_plain(steps.op(end - 1))
+            } else {
+                start + 1 < end && past(end - 1)
+            }
         };
         start < end && runs_on() && flow.liveness.live[end - 1]
     })?;
@@ -186,19 +190,8 @@ fn can_all_be_closed(step: usize, options: &[ChoiceOption], flow: &Flow) -> Opti
         return None;
     }
     let unknowns = unknowns(step, &conditions, flow)?;
-    let combinations =
-        unknowns.iter().try_fold(1, |all: usize, it| all.checked_mul(it.candidates.len()));
-    let chosen =
-        (0..combinations.unwrap_or(usize::MAX).min(MAX_TRIES)).find_map(|mut number| {
-            let mut chosen = Vec::new();
-            for Unknown { candidates, .. } in &unknowns {
-                chosen.push(&candidates[number % candidates.len()]);
-                number /= candidates.len();
-            }
-            let known = |expr: &Expr| Some(chosen[position(expr, &unknowns, flow)?]);
-            let evaluator = Evaluator { known: &known, last: None };
-            conditions.iter().all(|it| !evaluator.truth(it).may_hold).then(|| chosen.clone())
-        })?;
+    let chosen = closing_values(&conditions, &unknowns, flow)?;
+
     let values =
         unknowns.iter().zip(chosen).map(|(it, value)| format!("`{}` is {value}", shown(it.text)));
     let when = Vec::from_iter(values).join(" and ");
@@ -206,10 +199,35 @@ fn can_all_be_closed(step: usize, options: &[ChoiceOption], flow: &Flow) -> Opti
         "" => "every option of this choice is closed".into(),
         when => format!("every option of this choice is closed when {when}"),
     };
-    let finding = NO_OPEN_OPTION.at(flow.steps.all[step].at, message);
-    let finding =
-        conditions[1..].iter().fold(finding, |it, other| it.related(other.at, "may be closed"));
+    let mut finding = NO_OPEN_OPTION.at(flow.steps.all[step].at, message);
+    for other in &conditions[1..] {
+        finding = finding.related(other.at, "may be closed");
+    }
     Some(finding.help("the player would be stuck: add an option that has no condition"))
+}
+
+/// A value for each of `unknowns` with which none of the `conditions` holds.
+fn closing_values<'u>(
+    conditions: &[&Expr],
+    unknowns: &'u [Unknown],
+    flow: &Flow,
+) -> Option<Vec<&'u Values>> {
+    let combinations =
+        unknowns.iter().fold(1, |all: usize, it| all.saturating_mul(it.candidates.len()));
+    for mut number in 0..combinations.min(MAX_TRIES) {
+        let mut chosen = Vec::new();
+        for Unknown { candidates, .. } in unknowns {
+            chosen.push(&candidates[number % candidates.len()]);
+            number /= candidates.len();
+        }
+
+        let known = |expr: &Expr| Some(chosen[position(expr, unknowns, flow)?]);
+        let evaluator = Evaluator { known: &known, last: None };
+        if conditions.iter().all(|it| !evaluator.truth(it).may_hold) {
+            return Some(chosen);
+        }
+    }
+    None
 }
 
 fn is_unknown(expr: &Expr) -> bool {
@@ -218,7 +236,7 @@ fn is_unknown(expr: &Expr) -> bool {
 }
 
 fn drawn_at(expr: &Expr) -> Option<Span> {
-    (expr.operator() == Some(Operator::Random)).then_some(expr.at)
+    if expr.operator() == Some(Operator::Random) { Some(expr.at) } else { None }
 }
 
 fn position(expr: &Expr, unknowns: &[Unknown], flow: &Flow) -> Option<usize> {

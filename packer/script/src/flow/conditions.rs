@@ -40,7 +40,7 @@ pub(super) fn check(guard: &Guard, test: &Expr, flow: &Flow) -> Option<Finding> 
         Some(_) => test.operator() == Some(Operator::NotEqual),
         None => truth.may_hold,
     };
-    // To guard against a value that cannot come is a habit, and so is to list every order.
+    // It is common style to guard against a value that cannot come, or to list every order.
     if mismatch.is_none()
         && !is_equality
         && draws.is_empty()
@@ -68,7 +68,7 @@ pub(super) fn check(guard: &Guard, test: &Expr, flow: &Flow) -> Option<Finding> 
     };
     // A test of limits may be there for just such a value.
     let severity = if is_equality { Severity::Warning } else { Severity::Note };
-    Some(flow.with_doubt(finding.severity(severity), doubted))
+    Some(flow.with_computed_setter(finding.severity(severity), doubted))
 }
 
 /// Whether other tests of the same comparison stand next to that of `guard`.
@@ -100,9 +100,11 @@ fn explain(finding: Finding, symbol: &Symbol, mismatch: Option<&str>, flow: &Flo
 
 /// The two types, where `test` compares a variable with a value of a type that it never holds.
 fn mismatch(guard: &Guard, test: &Expr, flow: &Flow) -> Option<&'static str> {
-    let (true, [left, right]) = (test.operator()?.is_comparison(), test.operands()) else {
+    if !test.operator()?.is_comparison() {
         return None;
-    };
+    }
+    let [left, right] = test.operands() else { return None };
+
     let script = flow.steps.owner(guard.step);
     let (variable, other) = match flow.symbols.find(left, script) {
         Some(symbol) => (symbol, right),

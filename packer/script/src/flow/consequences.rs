@@ -4,8 +4,8 @@ use modpacker_core::{Finding, Span, plural, shown};
 
 use super::Flow;
 use super::causes::{Causes, Dead};
-use super::linked::Node;
-use super::symbols::{Place, Symbol};
+use super::linked::FlowNode;
+use super::symbols::{Symbol, UseSite};
 
 const MAX_PLACES: usize = 24;
 const MAX_LINKS: usize = 8;
@@ -19,6 +19,16 @@ pub(super) struct Consequences {
     pub harms_live_code: bool,
 }
 
+/// How serious a consequence is, the least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    DeadScript,
+    LiveTest,
+    /// An item that is never given, and that nothing which runs needs.
+    UnusedItem,
+    NeededItem,
+}
+
 impl Consequences {
     /// `claimed` is a root, and then all that follows from it.
     pub(super) fn of(claimed: &[usize], causes: &Causes, flow: &Flow) -> Self {
@@ -27,7 +37,7 @@ impl Consequences {
         for &position in &claimed[1..] {
             let weight = match causes.dead[position] {
                 Dead::Symbol(symbol) => all.symbol(symbol, causes.ancestors(position).next(), flow),
-                Dead::Node(node) => all.node(node, causes.dead[claimed[0]], flow),
+                Dead::FlowNode(node) => all.node(node, causes.dead[claimed[0]], flow),
             };
             worst = worst.max(weight.map(|weight| (weight, position)));
         }
@@ -53,8 +63,8 @@ impl Consequences {
         self.places.retain(|(at, _)| *at != finding.at);
         self.places.dedup();
         let room = MAX_PLACES.saturating_sub(finding.related.len());
-        if let Some(more) = self.places.len().checked_sub(room).filter(|more| *more > 0 && room > 0)
-        {
+        let more = self.places.len().saturating_sub(room);
+        if more > 0 && room > 0 {
             self.places[room - 1].1 +=
                 &format!(", and the same goes for {}", plural(more, "more place"));
         }
@@ -63,37 +73,37 @@ impl Consequences {
     }
 
     /// Notes a symbol that lacks a value, and gives how serious that is.
-    fn symbol(&mut self, position: usize, setter: Option<Dead>, flow: &Flow) -> Option<u8> {
+    fn symbol(&mut self, position: usize, setter: Option<Dead>, flow: &Flow) -> Option<Weight> {
         let symbol = &flow.symbols.list[position];
-        let Some(Dead::Node(setter)) = setter else { return None };
+        let Some(Dead::FlowNode(setter)) = setter else { return None };
         let at = flow.symbols.assignments_at(setter).find(|it| it.symbol == position)?.at;
-        let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
+        let (name, verbs) = (flow.symbol_name(symbol), flow.verbs(symbol));
         let live_use = symbol.reads.iter().find(|read| flow.is_live(read));
         let is_item = flow.symbols.is_item(symbol.kind);
         if symbol.sets.iter().any(|set| flow.is_live(set)) {
-            if live_use.is_some() && flow.is_tested_in_vain(position) {
-                self.places.push((at, format!("so this never {} {name}", words.sets)));
+            if live_use.is_some() && flow.is_in_closed_guard(position) {
+                self.places.push((at, format!("so this never {} {name}", verbs.sets)));
             }
             return None;
         }
         if live_use.is_none() && !is_item {
             return None;
         }
-        self.places.push((at, format!("so {name} is never {}", words.is_set)));
-        let Some(&Place { at, .. }) = live_use else { return Some(2) };
+        self.places.push((at, format!("so {name} is never {}", verbs.is_set)));
+        let Some(&UseSite { at, .. }) = live_use else { return Some(Weight::UnusedItem) };
         self.harms_live_code = true;
-        self.places.push((at, format!("but it is {} here", words.is_read)));
-        Some(if is_item { 4 } else { 1 })
+        self.places.push((at, format!("but it is {} here", verbs.is_read)));
+        Some(if is_item { Weight::NeededItem } else { Weight::LiveTest })
     }
 
-    fn node(&mut self, node: usize, root: Dead, flow: &Flow) -> Option<u8> {
-        if let Node::Inside(script) = flow.linked.node(node) {
-            if root == Dead::Node(flow.steps.first(script)) {
+    fn node(&mut self, node: usize, root: Dead, flow: &Flow) -> Option<Weight> {
+        if let FlowNode::Inside(script) = flow.linked.node(node) {
+            if root == Dead::FlowNode(flow.steps.first(script)) {
                 return None;
             }
             let label = format!("so {} never runs", flow.script_name(script));
             self.places.push((flow.steps.scripts[script].at, label));
-            return Some(0);
+            return Some(Weight::DeadScript);
         }
         let guard = flow.linked.guard(node).filter(|guard| flow.liveness.live[guard.step])?;
         self.harms_live_code = true;
@@ -104,7 +114,7 @@ impl Consequences {
             at.file == test.file && test.to(*at) == test && *at >= test || *at == test
         });
         self.places.push((guard.condition.at, format!("so this {result}")));
-        Some(1)
+        Some(Weight::LiveTest)
     }
 }
 
@@ -120,7 +130,7 @@ fn chain(position: usize, causes: &Causes, flow: &Flow) -> Vec<String> {
         Subject::Symbol(symbol) => format!(
             "only {} {} {}",
             flow.script_name(script),
-            flow.words(symbol).sets,
+            flow.verbs(symbol).sets,
             flow.symbol_name(symbol)
         ),
         Subject::Script(other) => {
@@ -133,37 +143,44 @@ fn chain(position: usize, causes: &Causes, flow: &Flow) -> Vec<String> {
                 (subject, script) = (Some(Subject::Symbol(&flow.symbols.list[symbol])), None);
                 continue;
             }
-            Dead::Node(node) => node,
+            Dead::FlowNode(node) => node,
         };
         if let Some(guard) = flow.linked.guard(node).filter(|guard| flow.liveness.live[guard.step])
         {
             let test = guard.with_compared(guard.condition).map(|it| shown(flow.source(it.at)));
-            let test = Vec::from_iter(test).into_iter().rev().collect::<Vec<_>>().join("`, `");
+            let mut test = Vec::from_iter(test);
+            test.reverse();
+            let test = test.join("`, `");
             let outcome = if guard.wanted { "is true" } else { "is false" };
-            links.extend(subject.take().map(|subject| {
-                let happens = match subject {
-                    Subject::Symbol(it) => {
-                        format!("{} is {}", flow.symbol_name(it), flow.words(it).is_set)
-                    }
-                    Subject::Script(it) => format!("{} runs", flow.script_name(it)),
-                };
-                format!("{happens} only if `{test}` {outcome}")
-            }));
+            let happens = match subject.take() {
+                Some(Subject::Symbol(it)) => {
+                    format!("{} is {}", flow.symbol_name(it), flow.verbs(it).is_set)
+                }
+                Some(Subject::Script(it)) => format!("{} runs", flow.script_name(it)),
+                None => continue,
+            };
+            links.push(format!("{happens} only if `{test}` {outcome}"));
             continue;
         }
         let owner = match flow.linked.node(node) {
-            Node::Step(step) => flow.steps.owner(step),
-            Node::Inside(script) => script,
-            Node::Junction(_) => continue,
+            FlowNode::Step(step) => flow.steps.owner(step),
+            FlowNode::Inside(script) => script,
+            FlowNode::Junction(_) => continue,
         };
         let is_dead = !flow.liveness.live[flow.linked.inside(owner)];
-        if script.replace(owner) != Some(owner) && is_dead {
-            links.extend(subject.replace(Subject::Script(owner)).map(|it| in_script(it, owner)));
+        let is_other_script = script.replace(owner) != Some(owner);
+        if is_other_script
+            && is_dead
+            && let Some(led_to) = subject.replace(Subject::Script(owner))
+        {
+            links.push(in_script(led_to, owner));
         }
     }
-    match subject.zip(script) {
-        Some((Subject::Script(same), script)) if same == script => {}
-        last => links.extend(last.map(|(subject, script)| in_script(subject, script))),
+
+    match (subject, script) {
+        (Some(Subject::Script(same)), Some(script)) if same == script => {}
+        (Some(subject), Some(script)) => links.push(in_script(subject, script)),
+        _ => {}
     }
     links
 }

@@ -1,15 +1,14 @@
 //! The findings about what never runs: one for each first cause.
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::MAX_PER_RULE;
 use modpacker_core::schema::Severity;
-use modpacker_core::{Finding, Span, shown};
+use modpacker_core::{Finding, MAX_PER_RULE, Span, shown};
 
 use super::causes::{Causes, Dead};
 use super::consequences::Consequences;
 use super::endings::{Endings, missing_ends};
-use super::linked::Node;
-use super::roots::Root;
+use super::linked::FlowNode;
+use super::roots::RootCause;
 use super::rules::{NEVER_SET, NEVER_STARTED, UNREACHABLE_STATEMENT};
 use super::state::NeverSet;
 use super::switches::Switch;
@@ -117,7 +116,7 @@ impl Reporter<'_, '_> {
             members.iter().map(|it| self.flow.classify(&self.causes, it, &mistyped)).collect();
         // What also follows from an excused root may well run.
         roots.sort_by_key(|(_, root)| !self.is_excused(root));
-        let mut stretches: Vec<(usize, Vec<usize>)> = Vec::new();
+        let mut blocks: Vec<(usize, Vec<usize>)> = Vec::new();
         for (position, root) in roots {
             let claimed = self.causes.claim(position);
             if self.flow.context.keeps_index && !self.is_excused(&root) {
@@ -126,39 +125,39 @@ impl Reporter<'_, '_> {
                 self.dead.extend(steps.filter(|step| step.is_written).map(|step| step.at));
             }
             match root {
-                Root::Excused => {}
-                Root::Literal => self.switch_off(&claimed),
-                Root::Test(guard) => match self.finding_about(guard) {
+                RootCause::Excused => {}
+                RootCause::Literal => self.switch_off(&claimed),
+                RootCause::Test(guard) => match self.finding_about(guard) {
                     Some(finding) if self.of_switches.contains(&finding) => {
                         self.switch_off(&claimed)
                     }
                     Some(finding) => self.add_consequences(finding, &claimed),
                     None => {}
                 },
-                Root::OwnTest(symbol, guard) => self.own_test(symbol, guard, &claimed),
-                Root::Script(script) => self.never_started(script, &claimed),
-                Root::Step(step) => {
-                    let is_label = matches!(self.flow.steps.op(step), Op::Label(..));
-                    let is_first = step == self.flow.steps.first(self.flow.steps.owner(step));
-                    let continues = !is_label && !is_first && self.cut_off.contains(&(step - 1));
-                    self.cut_off
-                        .extend(steps_among(&claimed, &self.causes, self.flow).filter(|&it| {
-                            self.flow.steps.owner(it) == self.flow.steps.owner(step)
-                        }));
-                    match stretches.last_mut() {
+                RootCause::OwnTest(symbol, guard) => self.own_test(symbol, guard, &claimed),
+                RootCause::Script(script) => self.never_started(script, &claimed),
+                RootCause::Step(step) => {
+                    let steps = &self.flow.steps;
+                    let script = steps.owner(step);
+                    let continues = !matches!(steps.op(step), Op::Label(..))
+                        && step != steps.first(script)
+                        && self.cut_off.contains(&(step - 1));
+                    let dead = steps_among(&claimed, &self.causes, self.flow);
+                    self.cut_off.extend(dead.filter(|&it| steps.owner(it) == script));
+                    match blocks.last_mut() {
                         Some((_, earlier)) if continues => earlier.extend(claimed),
-                        _ => stretches.push((step, claimed)),
+                        _ => blocks.push((step, claimed)),
                     }
                 }
             }
         }
-        self.unreachable(&stretches);
+        self.unreachable(&blocks);
     }
 
-    fn is_excused(&self, root: &Root) -> bool {
+    fn is_excused(&self, root: &RootCause) -> bool {
         match root {
-            Root::Test(guard) => self.finding_about(*guard).is_none(),
-            _ => matches!(root, Root::Excused | Root::Literal),
+            RootCause::Test(guard) => self.finding_about(*guard).is_none(),
+            _ => matches!(root, RootCause::Excused | RootCause::Literal),
         }
     }
 
@@ -187,7 +186,7 @@ impl Reporter<'_, '_> {
         let flow = self.flow;
         let Some(guard) = flow.linked.guard(guard) else { return };
         let symbol = &flow.symbols.list[symbol];
-        let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
+        let (name, verbs) = (flow.symbol_name(symbol), flow.verbs(symbol));
         let result = if guard.wanted { "is never true" } else { "is always true" };
         let message = format!(
             "`{}` {result}: {name} can get a value that changes this only after passing this test",
@@ -195,26 +194,25 @@ impl Reporter<'_, '_> {
         );
         let finding = NEVER_SET
             .at(guard.condition.at, message)
-            .help(format!("reverse the test, or add a line outside it that {} {name}", words.sets));
+            .help(format!("reverse the test, or add a line outside it that {} {name}", verbs.sets));
         if let Some(switch) = flow.switch_of_symbol(symbol) {
             return self.report_switch(finding, switch, claimed);
         }
 
-        let cause = format!("that needs {name} to be {} already", words.is_set);
-        self.found
-            .findings
-            .push(Consequences::of(claimed, &self.causes, flow).add_to(finding, &cause));
+        let cause = format!("that needs {name} to be {} already", verbs.is_set);
+        let consequences = Consequences::of(claimed, &self.causes, flow);
+        self.found.findings.push(consequences.add_to(finding, &cause));
     }
 
     /// With all of each script that only `claimed` leads into.
     fn switch_off(&mut self, claimed: &[usize]) {
         for &position in claimed {
-            let Dead::Node(node) = self.causes.dead[position] else { continue };
+            let Dead::FlowNode(node) = self.causes.dead[position] else { continue };
             match self.flow.linked.node(node) {
-                Node::Step(step) if self.flow.steps.all[step].is_written => {
+                FlowNode::Step(step) if self.flow.steps.all[step].is_written => {
                     self.found.switched_off.push(step)
                 }
-                Node::Inside(script) => {
+                FlowNode::Inside(script) => {
                     self.found.switched_off.extend(self.flow.steps.of_script(script))
                 }
                 _ => {}
@@ -247,7 +245,7 @@ impl Reporter<'_, '_> {
         let cause = format!("nothing starts {}", flow.script_name(script));
         let mut finding = NEVER_STARTED
             .at(flow.steps.scripts[script].at, cause.as_str())
-            .concerns(&flow.steps.scripts[script].id);
+            .unless_named(&flow.steps.scripts[script].id);
         if let Some(switch) = flow.switch_of_script(script) {
             return self.report_switch(finding, switch, claimed);
         }
@@ -261,7 +259,7 @@ impl Reporter<'_, '_> {
             finding.message += &format!(", except {}s that only it leads to", flow.noun());
         }
         finding = finding.help(&flow.settings.how_to_start);
-        if let Some(at) = flow.linked.losses.computed_script {
+        if let Some(at) = flow.linked.unresolved.computed_script {
             let label = format!(
                 "this might start it: it starts {} that is known only when the script runs",
                 modpacker_core::a(flow.noun())
@@ -271,12 +269,12 @@ impl Reporter<'_, '_> {
         self.report(finding, &cause, Consequences::of(claimed, &self.causes, flow));
     }
 
-    /// Each stretch is its first step, and all that follows from it.
-    fn unreachable(&mut self, stretches: &[(usize, Vec<usize>)]) {
+    /// Each block is its first step, and all that follows from it.
+    fn unreachable(&mut self, blocks: &[(usize, Vec<usize>)]) {
         let flow = self.flow;
         let steps = &flow.steps;
         let mut found = Vec::new();
-        for (first, claimed) in stretches {
+        for (first, claimed) in blocks {
             let consequences = Consequences::of(claimed, &self.causes, flow);
             let own = steps_among(claimed, &self.causes, flow)
                 .filter(|&step| steps.owner(step) == steps.owner(*first));
@@ -291,7 +289,7 @@ impl Reporter<'_, '_> {
             {
                 continue;
             }
-            let written = own.iter().copied().filter(|&step| !flow.is_spare(step)).min();
+            let written = own.iter().copied().filter(|&step| !flow.is_filler(step)).min();
             let Some(step) = written.map(|step| if is_label { *first } else { step }) else {
                 continue;
             };
@@ -323,7 +321,7 @@ impl Reporter<'_, '_> {
 
 fn steps_among(claimed: &[usize], causes: &Causes, flow: &Flow) -> impl Iterator<Item = usize> {
     claimed.iter().filter_map(|&position| match causes.dead[position] {
-        Dead::Node(node) if node < flow.steps.len() => Some(node),
+        Dead::FlowNode(node) if node < flow.steps.len() => Some(node),
         _ => None,
     })
 }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use modpacker_core::schema::{Effect, Severity};
 use modpacker_core::{Finding, shown};
 
-use super::linked::{Junction, Linked, Node};
+use super::linked::{FlowNode, Junction, Linked};
 use super::rules::{ENDLESS_LOOP, MISSING_END, NO_EFFECT, NO_RESULT};
 use super::steps::Steps;
 use super::values::Evaluator;
@@ -34,9 +34,9 @@ impl Endings {
         while let Some(node) = pending.pop() {
             for earlier in backwards.successors(node) {
                 let found = match ways[earlier] {
-                    Way::Closed => 0,
-                    Way::Open => bits[node],
-                    Way::Call => {
+                    Propagation::Closed => 0,
+                    Propagation::Open => bits[node],
+                    Propagation::Call => {
                         let mut successors = graph.successors(earlier).map(|next| bits[next]);
                         match successors.next().unwrap_or(0) {
                             callee if callee & RETURNS == 0 => callee,
@@ -69,25 +69,25 @@ impl Endings {
 
 /// Whether what may come of a node's successors may come of the node too.
 #[derive(Clone, Copy)]
-enum Way {
+enum Propagation {
     Open,
     Closed,
     /// What follows it counts only if the callee returns.
     Call,
 }
 
-fn own_ending(node: usize, linked: &Linked, steps: &Steps) -> (u8, Way) {
+fn own_ending(node: usize, linked: &Linked, steps: &Steps) -> (u8, Propagation) {
     let step = match linked.node(node) {
-        Node::Step(step) => step,
-        Node::Junction(Junction::Elsewhere) => return (u8::MAX, Way::Closed),
-        _ if is_no_way_on(node, linked) => return (0, Way::Closed),
-        _ => return (0, Way::Open),
+        FlowNode::Step(step) => step,
+        FlowNode::Junction(Junction::Elsewhere) => return (u8::MAX, Propagation::Closed),
+        _ if is_no_way_on(node, linked) => return (0, Propagation::Closed),
+        _ => return (0, Propagation::Open),
     };
     let own = match steps.op(step) {
         _ if steps.is_uncertain(step) => u8::MAX,
-        Op::Call { .. } => return (0, Way::Call),
-        Op::Return(values) if values.is_empty() => return (RETURNS_NOTHING, Way::Closed),
-        Op::Return(_) => return (RETURNS_VALUE, Way::Closed),
+        Op::Call { .. } => return (0, Propagation::Call),
+        Op::Return(values) if values.is_empty() => return (RETURNS_NOTHING, Propagation::Closed),
+        Op::Return(_) => return (RETURNS_VALUE, Propagation::Closed),
         Op::End { .. } => STOPS,
         Op::RunOn if step + 1 == steps.len() => STOPS,
         Op::Unknown { .. } => u8::MAX,
@@ -96,15 +96,15 @@ fn own_ending(node: usize, linked: &Linked, steps: &Steps) -> (u8, Way) {
         Op::Choice { may_be_dismissed: true, .. } => STOPS,
         _ => 0,
     };
-    (own, Way::Open)
+    (own, Propagation::Open)
 }
 
 /// Whether the running script cannot go on through `node`.
 fn is_no_way_on(node: usize, linked: &Linked) -> bool {
     match linked.node(node) {
-        Node::Inside(_) | Node::Junction(Junction::Later) => true,
+        FlowNode::Inside(_) | FlowNode::Junction(Junction::Later) => true,
         // A way that a variable closes has its own finding.
-        Node::Junction(Junction::Guard(guard)) => {
+        FlowNode::Junction(Junction::Guard(guard)) => {
             matches!(guard.condition.kind, super::ExprKind::Int(_))
                 && !Evaluator::ALONE.truth(guard.condition).may_be(guard.wanted)
         }
@@ -149,7 +149,8 @@ pub(super) fn check(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>)
 /// The nodes that may run within a call.
 fn called(flow: &Flow) -> Vec<bool> {
     let linked = &flow.linked;
-    let is_callee = |node: &usize| matches!(linked.node(*node), Node::Junction(Junction::Callee));
+    let is_callee =
+        |node: &usize| matches!(linked.node(*node), FlowNode::Junction(Junction::Callee));
     let callees = (0..linked.graph.len()).filter(is_callee);
     linked.graph.reachable(callees, |node| !is_no_way_on(node, &flow.linked))
 }
@@ -163,7 +164,9 @@ fn endless_loops(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>) {
     for (position, &node) in (0..).zip(&stuck) {
         let is_one_way = node < flow.steps.len() && endings.is_one_way_call(node, flow);
         for next in graph.successors(node).take(if is_one_way { 1 } else { usize::MAX }) {
-            backwards.extend(stuck.binary_search(&next).map(|next| (next as u32, position)));
+            if let Ok(next) = stuck.binary_search(&next) {
+                backwards.push((next as u32, position));
+            }
         }
     }
     // Read backwards, a loop that nothing leaves is one that nothing enters.

@@ -90,12 +90,12 @@ impl Operator {
         matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder)
     }
 
-    pub fn is_comparison(self) -> bool {
+    pub(crate) fn is_comparison(self) -> bool {
         self.holds_for(std::cmp::Ordering::Equal).is_some()
     }
 
     /// Whether a comparison holds for operands in this order. `None` if it is no comparison.
-    pub fn holds_for(self, order: std::cmp::Ordering) -> Option<bool> {
+    pub(crate) fn holds_for(self, order: std::cmp::Ordering) -> Option<bool> {
         Some(match self {
             Self::Equal => order.is_eq(),
             Self::NotEqual => order.is_ne(),
@@ -170,7 +170,7 @@ impl Expr {
     }
 
     /// Visits the single tests that a condition joins with "and", "or" and "not".
-    pub fn tests<'e>(&'e self, each: &mut impl FnMut(&'e Self)) {
+    pub(crate) fn tests<'e>(&'e self, each: &mut impl FnMut(&'e Self)) {
         match &self.kind {
             ExprKind::Apply(Operator::And | Operator::Or | Operator::Not, operands) => {
                 operands.iter().for_each(|operand| operand.tests(each))

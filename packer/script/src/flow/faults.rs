@@ -4,19 +4,19 @@ use modpacker_core::schema::Effect;
 use modpacker_core::{Finding, Span, plural, shown};
 
 use super::rules::IMPOSSIBLE_OPERATION;
-use super::shapes::{Shape, Shapes};
+use super::types::{StaticType, StaticTypes};
 use super::{Expr, ExprKind, Flow, Op, Operator};
 
 struct Checker<'c, 'f> {
     flow: &'c Flow<'f>,
-    shapes: &'c Shapes<'c>,
+    types: &'c StaticTypes<'c>,
     script: usize,
 }
 
 pub(super) fn check(flow: &Flow, findings: &mut Vec<Finding>) {
-    let shapes = Shapes::of(flow);
+    let types = StaticTypes::of(flow);
     for step in (0..flow.steps.len()).filter(|&step| flow.liveness.live[step]) {
-        let checker = Checker { flow, shapes: &shapes, script: flow.steps.owner(step) };
+        let checker = Checker { flow, types: &types, script: flow.steps.owner(step) };
         let op = flow.steps.op(step);
         let is_shown = matches!(op, Op::Do { form, .. } if form.effect == Some(Effect::Text));
         op.expressions(&mut |expr| {
@@ -27,8 +27,8 @@ pub(super) fn check(flow: &Flow, findings: &mut Vec<Finding>) {
 }
 
 impl Checker<'_, '_> {
-    fn shape(&self, expr: &Expr) -> Option<Shape> {
-        self.shapes.of_expr(expr, self.script)
+    fn ty(&self, expr: &Expr) -> Option<StaticType> {
+        self.types.of_expr(expr, self.script)
     }
 
     /// Unless it `always_runs`, a test before it may keep the wrong value away.
@@ -52,14 +52,11 @@ impl Checker<'_, '_> {
                 self.needs_number(index)
             }
             (Operator::Negate | Operator::Not, [operand]) => {
-                let shape = self.shape(operand).filter(|shape| !shape.is_number())?;
-                Some(self.fault(
-                    expr.at,
-                    format!("this works on numbers only, not on {}", shape.noun()),
-                    operand,
-                ))
+                let ty = self.ty(operand).filter(|ty| !ty.is_number())?;
+                let message = format!("this works on numbers only, not on {}", ty.noun());
+                Some(self.fault(expr.at, message, operand))
             }
-            (Operator::Spread, [operand]) if self.shape(operand)?.is_number() => {
+            (Operator::Spread, [operand]) if self.ty(operand)?.is_number() => {
                 Some(self.fault(expr.at, "a number cannot be spread".into(), operand))
             }
             (
@@ -80,58 +77,58 @@ impl Checker<'_, '_> {
         rest: &[Expr],
         always_runs: bool,
     ) -> Option<Finding> {
-        let mut left = self.shape(first);
-        if let Some(shape) = left
-            && !shape.is_number()
+        let mut left = self.ty(first);
+        if let Some(ty) = left
+            && !ty.is_number()
         {
-            let message = format!("this works on numbers only, not on {}", shape.noun());
-            return if operator == Operator::Add {
-                None
-            } else {
-                Some(self.fault(first.at, message, first))
-            };
+            if operator == Operator::Add {
+                return None;
+            }
+            let message = format!("this works on numbers only, not on {}", ty.noun());
+            return Some(self.fault(first.at, message, first));
         }
 
         let divides = matches!(operator, Operator::Divide | Operator::Remainder);
         for operand in rest {
-            let (right, at) = (self.shape(operand), first.at.to(operand.at));
+            let (right, at) = (self.ty(operand), first.at.to(operand.at));
             match right {
-                Some(Shape::Number { only: Some(0) }) if divides && always_runs => {
+                Some(StaticType::Number { only: Some(0) }) if divides && always_runs => {
                     return Some(self.fault(at, "this divides by zero".into(), operand));
                 }
-                Some(shape) if !shape.may_convert() && operator != Operator::Add => {
+                Some(ty) if !ty.may_convert() && operator != Operator::Add => {
                     return self.needs_number(operand);
                 }
-                Some(shape) if !shape.may_convert() && left.is_some() => {
-                    let message = format!("{} cannot be added to a number", shape.noun());
+                Some(ty) if !ty.may_convert() && left.is_some() => {
+                    let message = format!("{} cannot be added to a number", ty.noun());
                     let variable = if is_variable(first) { first } else { operand };
                     let help =
                         "a sum has the type of its first part: to join text, start with `\"\" +`";
                     return Some(self.fault(at, message, variable).help(help));
                 }
-                _ => left = Shape::after(operator, left, right),
+                _ => left = StaticType::after(operator, left, right),
             }
         }
         None
     }
 
     fn needs_number(&self, operand: &Expr) -> Option<Finding> {
-        let shape = self.shape(operand).filter(|shape| !shape.may_convert())?;
-        let message = format!("a number is needed here, and this is {}", shape.noun());
+        let ty = self.ty(operand).filter(|ty| !ty.may_convert())?;
+        let message = format!("a number is needed here, and this is {}", ty.noun());
         Some(self.fault(operand.at, message, operand))
     }
 
     fn index(&self, list: &Expr, index: &Expr, always_runs: bool) -> Option<Finding> {
         let at = list.at.to(index.at);
-        match (self.shape(list), self.shape(index)) {
-            (Some(Shape::Number { .. }), _) => {
+        match (self.ty(list), self.ty(index)) {
+            (Some(StaticType::Number { .. }), _) => {
                 Some(self.fault(at, "a number cannot be indexed".into(), list))
             }
             (
                 Some(
-                    Shape::List { longest: Some(count) } | Shape::Text { longest: Some(count), .. },
+                    StaticType::List { longest: Some(count) }
+                    | StaticType::Text { longest: Some(count), .. },
                 ),
-                Some(Shape::Number { only: Some(position) }),
+                Some(StaticType::Number { only: Some(position) }),
             ) if always_runs && !(0..count as i64).contains(&position) => {
                 let message = format!("the index {position} is outside {}", plural(count, "entry"));
                 let variable = if is_variable(list) { list } else { index };
@@ -144,17 +141,18 @@ impl Checker<'_, '_> {
     /// A variable that is compared with a literal of another type is a constant test.
     fn order(&self, a: &Expr, b: &Expr) -> Option<Finding> {
         let at = a.at.to(b.at);
-        match (self.shape(a), self.shape(b)) {
-            (Some(Shape::List { .. }), _) => Some(self.fault(at, "lists have no order".into(), a)),
-            (_, Some(Shape::List { .. })) => Some(self.fault(at, "lists have no order".into(), b)),
+        match (self.ty(a), self.ty(b)) {
+            (Some(StaticType::List { .. }), _) => {
+                Some(self.fault(at, "lists have no order".into(), a))
+            }
+            (_, Some(StaticType::List { .. })) => {
+                Some(self.fault(at, "lists have no order".into(), b))
+            }
             (Some(first), Some(second))
                 if first.is_number() != second.is_number() && is_variable(a) && is_variable(b) =>
             {
-                Some(self.fault(
-                    at,
-                    format!("{} and {} have no order", first.noun(), second.noun()),
-                    a,
-                ))
+                let message = format!("{} and {} have no order", first.noun(), second.noun());
+                Some(self.fault(at, message, a))
             }
             _ => None,
         }
@@ -164,30 +162,29 @@ impl Checker<'_, '_> {
     fn fault(&self, at: Span, message: String, operand: &Expr) -> Finding {
         let finding = IMPOSSIBLE_OPERATION.at(at, message);
         let symbol = self.flow.symbols.find(operand, self.script);
-        let Some((symbol, shape)) = symbol.zip(self.shape(operand)) else { return finding };
+        let Some((symbol, ty)) = symbol.zip(self.ty(operand)) else { return finding };
 
         let symbol = &self.flow.symbols.list[symbol];
-        let held = match shape {
-            Shape::Number { only: Some(0) } => "0",
-            shape => shape.noun(),
+        let held = match ty {
+            StaticType::Number { only: Some(0) } => "0",
+            ty => ty.noun(),
         };
-        finding.related(
-            symbol.sets[0].at,
-            format!("{} is only ever {held}", self.flow.symbol_name(symbol)),
-        )
+        let label = format!("{} is only ever {held}", self.flow.symbol_name(symbol));
+        finding.related(symbol.sets[0].at, label)
     }
 
     /// An instruction that shows its arguments joins them itself. So in `n + " left"`, a comma is
     /// what was meant.
     fn with_comma(&self, finding: Finding, argument: &Expr) -> Finding {
         let is_word =
-            |it: &Expr| matches!(self.shape(it), Some(Shape::Text { may_be_number: false, .. }));
+            |it: &Expr| matches!(self.ty(it), Some(StaticType::Text { may_be_number: false, .. }));
         let operands = argument.operands();
         let Some(pair) = operands.windows(2).find(|pair| is_word(&pair[1])) else { return finding };
-        let is_this_fault = finding.at == operands[0].at.to(pair[1].at);
-        let (Some(Operator::Add), Some(left), Some(right), true) =
-            (argument.operator(), pair[0].at.range(), pair[1].at.range(), is_this_fault)
-        else {
+        if argument.operator() != Some(Operator::Add) || finding.at != operands[0].at.to(pair[1].at)
+        {
+            return finding;
+        }
+        let (Some(left), Some(right)) = (pair[0].at.range(), pair[1].at.range()) else {
             return finding;
         };
 

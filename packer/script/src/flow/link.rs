@@ -3,10 +3,10 @@
 use foldhash::{HashMap, HashSet};
 use modpacker_core::Name;
 use modpacker_core::index::LABELS;
-use modpacker_core::schema::{Effect, Form, Grammar, Role, Scripts};
+use modpacker_core::schema::{Effect, Form, Grammar, Role, ScriptSettings};
 
-use super::linked::{Crossing, Guard, Junction, Linked, Losses};
-use super::names::{self, Candidate, Covered};
+use super::linked::{Crossing, Guard, Junction, Linked, Unresolved};
+use super::names::{self, Candidate, NamePatterns};
 use super::steps::Steps;
 use super::symbols::Symbols;
 use super::{Expr, ExprKind, LabelKind, Op, Operator, Program, Semantics, Start, Target};
@@ -15,21 +15,21 @@ use crate::graph::Graph;
 struct Linker<'l, 'p> {
     steps: &'l Steps<'p>,
     symbols: &'l Symbols<'p>,
-    settings: &'static Scripts,
+    settings: &'static ScriptSettings,
     skips_failed_jumps: bool,
     edges: Vec<(u32, u32)>,
     junctions: Vec<Junction<'p>>,
     elsewhere: usize,
-    losses: Losses<'p>,
+    unresolved: Unresolved<'p>,
     crossings: Vec<Crossing>,
     /// By monster, the scripts that may follow a fight, and whether any step starts that fight.
     after_fights: HashMap<&'p str, (Vec<&'p str>, bool)>,
     fights_any_monster: bool,
     /// The labels of one script, or of all, in order of name.
     sorted_labels: HashMap<Option<usize>, Vec<(&'p str, usize)>>,
-    label_fans: HashMap<(Option<usize>, Candidate), Option<usize>>,
+    label_dispatches: HashMap<(Option<usize>, Candidate), Option<usize>>,
     /// By whether it leads to the scripts' first steps, and not only into them.
-    script_fans: HashMap<(bool, Candidate), usize>,
+    script_dispatches: HashMap<(bool, Candidate), usize>,
 }
 
 pub(super) fn link<'p>(
@@ -47,13 +47,13 @@ pub(super) fn link<'p>(
         edges: Vec::with_capacity(step_count * 3 / 2 + script_count),
         junctions: vec![Junction::Elsewhere],
         elsewhere: step_count + script_count,
-        losses: Losses::default(),
+        unresolved: Unresolved::default(),
         crossings: Vec::new(),
         after_fights: HashMap::default(),
         fights_any_monster: false,
         sorted_labels: HashMap::default(),
-        label_fans: HashMap::default(),
-        script_fans: HashMap::default(),
+        label_dispatches: HashMap::default(),
+        script_dispatches: HashMap::default(),
     };
     for (monster, script) in &program.after_fights {
         linker.after_fights.entry(monster).or_default().0.push(script);
@@ -64,9 +64,9 @@ pub(super) fn link<'p>(
         linker.script(script, &named);
     }
     let entries = linker.entries(program);
-    let Linker { edges, junctions, losses, crossings, .. } = linker;
+    let Linker { edges, junctions, unresolved, crossings, .. } = linker;
     let graph = Graph::new(step_count + script_count + junctions.len(), &edges);
-    Linked { graph, entries, junctions, step_count, script_count, losses, crossings }
+    Linked { graph, entries, junctions, step_count, script_count, unresolved, crossings }
 }
 
 impl<'p> Linker<'_, 'p> {
@@ -106,7 +106,9 @@ impl<'p> Linker<'_, 'p> {
         for id in from_outside.map(|used| used.name.as_str()).chain(unfought) {
             match steps.script(id) {
                 Some(script) => scripts.push(script),
-                None => drop(self.losses.scripts.insert(id.into())),
+                None => {
+                    self.unresolved.scripts.insert(id.into());
+                }
             }
         }
         scripts.extend(program.unclear.iter().filter_map(|word| steps.script(word)));
@@ -243,12 +245,12 @@ impl<'p> Linker<'_, 'p> {
 
     fn cross(&mut self, from: usize, step: usize, script: Candidate, label: &'p Expr) -> bool {
         let Candidate::Exactly(id) = script else {
-            let fan = self.script_fan(false, script);
-            self.edge(from, fan);
+            let dispatch = self.script_dispatch(false, script);
+            self.edge(from, dispatch);
             return self.labels(from, step, None, label);
         };
         let Some(to) = self.steps.script(&id) else {
-            self.losses.scripts.insert(id);
+            self.unresolved.scripts.insert(id);
             return false;
         };
         let returns = matches!(self.steps.op(step), Op::Call { .. });
@@ -264,10 +266,10 @@ impl<'p> Linker<'_, 'p> {
                 Candidate::Exactly(id) => is_found &= self.script_named(from, &id),
                 candidate => {
                     if candidate == Candidate::Mentioned {
-                        self.losses.computed_script.get_or_insert(id.at);
+                        self.unresolved.computed_script.get_or_insert(id.at);
                     }
-                    let fan = self.script_fan(true, candidate);
-                    self.edge(from, fan);
+                    let dispatch = self.script_dispatch(true, candidate);
+                    self.edge(from, dispatch);
                 }
             }
         }
@@ -275,33 +277,33 @@ impl<'p> Linker<'_, 'p> {
     }
 
     fn script_named(&mut self, from: usize, id: &str) -> bool {
-        let script = self.steps.script(id);
-        match script {
-            Some(script) => self.edge(from, self.steps.first(script)),
-            None => drop(self.losses.scripts.insert(id.into())),
-        }
-        script.is_some()
+        let Some(script) = self.steps.script(id) else {
+            self.unresolved.scripts.insert(id.into());
+            return false;
+        };
+        self.edge(from, self.steps.first(script));
+        true
     }
 
-    fn script_fan(&mut self, to_start: bool, candidate: Candidate) -> usize {
-        /// Each fan looks at every script, so further ones lead to all.
+    fn script_dispatch(&mut self, to_start: bool, candidate: Candidate) -> usize {
+        /// Each dispatch looks at every script, so further ones lead to all.
         const MOST: usize = 64;
-        let is_one_more = self.script_fans.len() >= MOST;
+        let is_one_more = self.script_dispatches.len() >= MOST;
         let key =
             (to_start, if is_one_more { Candidate::StartsWith("".into()) } else { candidate });
-        if let Some(&fan) = self.script_fans.get(&key) {
-            return fan;
+        if let Some(&dispatch) = self.script_dispatches.get(&key) {
+            return dispatch;
         }
-        let (fan, mut covered) = (self.junction(Junction::Later), Covered::default());
+        let (dispatch, mut covered) = (self.junction(Junction::Later), NamePatterns::default());
         covered.add(key.1.clone());
         for (position, script) in self.steps.scripts.iter().enumerate() {
             if covered.cover(&script.id, &self.symbols.mentioned) {
                 let to = if to_start { self.steps.first(position) } else { self.inside(position) };
-                self.edge(fan, to);
+                self.edge(dispatch, to);
             }
         }
-        self.script_fans.insert(key, fan);
-        fan
+        self.script_dispatches.insert(key, dispatch);
+        dispatch
     }
 
     /// Without a `script`, the label may be in any.
@@ -310,13 +312,16 @@ impl<'p> Linker<'_, 'p> {
             let found = self.steps.label(script, name);
             match found {
                 Some(to) => self.edge(from, to),
-                None => self.losses.labels.entry(script).or_default().push(step),
+                None => self.unresolved.labels.entry(script).or_default().push(step),
             }
             return found.is_some();
         }
         if matches!(label.operator(), Some(Operator::Select | Operator::Pick)) {
-            let branches = names::alternatives(label).into_iter();
-            return branches.filter(|branch| !self.labels(from, step, script, branch)).count() == 0;
+            let mut are_all_found = true;
+            for branch in names::alternatives(label) {
+                are_all_found &= self.labels(from, step, script, branch);
+            }
+            return are_all_found;
         }
         let own = self.steps.owner(step);
         let candidate = match names::candidates(label, own, self.symbols).pop() {
@@ -326,33 +331,35 @@ impl<'p> Linker<'_, 'p> {
         };
         // A jump to any label of any script tells nothing about one.
         let is_blind = candidate == Candidate::StartsWith("".into());
-        let script = script.or(is_blind.then_some(own));
-        let fan = self.label_fan(script, candidate);
-        if let Some(fan) = fan {
-            self.edge(from, fan);
+        let script = if is_blind { script.or(Some(own)) } else { script };
+        let dispatch = self.label_dispatch(script, candidate);
+        if let Some(dispatch) = dispatch {
+            self.edge(from, dispatch);
         }
-        if let Some(script) = script.filter(|_| !matches!(label.kind, ExprKind::Unknown)) {
+        if let Some(script) = script
+            && !matches!(label.kind, ExprKind::Unknown)
+        {
             // A variable may hold the script's id as well as the label.
             let is_known = |name: &Name| {
                 self.steps.label(script, name).is_some() || is_blind && name.contains('@')
             };
             let may_match = match names::spelt_out(label, own, self.symbols) {
                 Some(names) => names.iter().any(is_known),
-                None => fan.is_some() || is_blind,
+                None => dispatch.is_some() || is_blind,
             };
             if !may_match {
-                self.losses.unmatched.push((step, label, script));
-                self.losses.labels.entry(script).or_default().push(step);
+                self.unresolved.unmatched.push((step, label, script));
+                self.unresolved.labels.entry(script).or_default().push(step);
             }
         }
         false
     }
 
     /// `None` if no label fits.
-    fn label_fan(&mut self, script: Option<usize>, candidate: Candidate) -> Option<usize> {
+    fn label_dispatch(&mut self, script: Option<usize>, candidate: Candidate) -> Option<usize> {
         let key = (script, candidate);
-        if let Some(&fan) = self.label_fans.get(&key) {
-            return fan;
+        if let Some(&dispatch) = self.label_dispatches.get(&key) {
+            return dispatch;
         }
         let (Candidate::Exactly(start) | Candidate::StartsWith(start)) = &key.1 else {
             return None;
@@ -374,12 +381,17 @@ impl<'p> Linker<'_, 'p> {
         };
         let from_start = &sorted[sorted.partition_point(|(name, _)| *name < start.as_str())..];
         let labels: Vec<_> = from_start.iter().take_while(|it| fits(it.0)).map(|it| it.1).collect();
-        let fan = (!labels.is_empty()).then(|| self.junction(Junction::Fan));
-        if let Some(fan) = fan {
-            labels.into_iter().for_each(|label| self.edge(fan, label));
+        if labels.is_empty() {
+            self.label_dispatches.insert(key, None);
+            return None;
         }
-        self.label_fans.insert(key, fan);
-        fan
+
+        let dispatch = self.junction(Junction::Dispatch);
+        for label in labels {
+            self.edge(dispatch, label);
+        }
+        self.label_dispatches.insert(key, Some(dispatch));
+        Some(dispatch)
     }
 
     /// The scripts and labels that an instruction's arguments lead to.

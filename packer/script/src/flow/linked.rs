@@ -15,12 +15,12 @@ pub(super) struct Linked<'p> {
     pub junctions: Vec<Junction<'p>>,
     pub step_count: usize,
     pub script_count: usize,
-    pub losses: Losses<'p>,
+    pub unresolved: Unresolved<'p>,
     pub crossings: Vec<Crossing>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Node<'p> {
+pub(super) enum FlowNode<'p> {
     Step(usize),
     /// The player is in this script, so the game may jump to its event labels.
     Inside(usize),
@@ -31,7 +31,7 @@ pub(super) enum Node<'p> {
 pub(super) enum Junction<'p> {
     Guard(Guard<'p>),
     /// Leads to each place that a computed name may mean.
-    Fan,
+    Dispatch,
     /// Leads to what a call runs. It is that step's first successor.
     Callee,
     /// Leads to scripts that start at some later time, as a quest's does.
@@ -52,7 +52,7 @@ pub(super) struct Guard<'p> {
 
 /// What was named and not found.
 #[derive(Default)]
-pub(super) struct Losses<'p> {
+pub(super) struct Unresolved<'p> {
     pub scripts: HashSet<Name>,
     /// By script, the steps that jump to a label which it lacks.
     pub labels: HashMap<usize, Vec<usize>>,
@@ -70,11 +70,11 @@ pub(super) struct Crossing {
 }
 
 impl<'p> Linked<'p> {
-    pub(super) fn node(&self, node: usize) -> Node<'p> {
+    pub(super) fn node(&self, node: usize) -> FlowNode<'p> {
         match node.checked_sub(self.step_count) {
-            None => Node::Step(node),
-            Some(script) if script < self.script_count => Node::Inside(script),
-            Some(rest) => Node::Junction(self.junctions[rest - self.script_count]),
+            None => FlowNode::Step(node),
+            Some(script) if script < self.script_count => FlowNode::Inside(script),
+            Some(rest) => FlowNode::Junction(self.junctions[rest - self.script_count]),
         }
     }
 
@@ -83,7 +83,7 @@ impl<'p> Linked<'p> {
     }
 
     pub(super) fn guard(&self, node: usize) -> Option<Guard<'p>> {
-        if let Node::Junction(Junction::Guard(guard)) = self.node(node) {
+        if let FlowNode::Junction(Junction::Guard(guard)) = self.node(node) {
             Some(guard)
         } else {
             None

@@ -1,9 +1,9 @@
 //! Finds the steps that can run. A test opens a way only once a live step can make it hold, so a
 //! flag that is set only behind its own test stays unset.
 
-use super::linked::{Guard, Junction, Linked, Node};
+use super::linked::{FlowNode, Guard, Junction, Linked};
 use super::steps::Steps;
-use super::symbols::{State, Symbols};
+use super::symbols::{Assignment, SymbolState, Symbols};
 use super::values::{Evaluator, Truth, Values};
 use super::{Expr, Op};
 
@@ -13,7 +13,7 @@ pub(super) struct Liveness {
     /// The guards that a live step leads to, and that stay closed.
     pub closed: Vec<usize>,
     /// For each symbol, what the live steps make of it.
-    pub states: Vec<State>,
+    pub states: Vec<SymbolState>,
 }
 
 impl Guard<'_> {
@@ -41,8 +41,12 @@ impl Guard<'_> {
 
     /// `test`, and the comparison whose result it asks for, if any.
     pub(super) fn with_compared<'e>(&'e self, test: &'e Expr) -> impl Iterator<Item = &'e Expr> {
-        let asks = |_: &&Expr| test.contains(&|it| matches!(it.kind, super::ExprKind::LastResult));
-        std::iter::once(test).chain(self.last.filter(asks))
+        let is_result = |it: &Expr| matches!(it.kind, super::ExprKind::LastResult);
+        let compared = match self.last {
+            Some(last) if test.contains(&is_result) => Some(last),
+            _ => None,
+        };
+        std::iter::once(test).chain(compared)
     }
 }
 
@@ -55,9 +59,13 @@ impl Liveness {
     ) -> Self {
         let graph = &linked.graph;
         // Where a return with nothing to return to carries on, these are the ones that may.
-        let is_no_call = |node| !matches!(linked.node(node), Node::Junction(Junction::Callee));
-        let outside_calls =
-            skips_failed_jumps.then(|| graph.reachable(uncalled_starts(linked, steps), is_no_call));
+        let is_no_call = |node| !matches!(linked.node(node), FlowNode::Junction(Junction::Callee));
+        let outside_calls = if skips_failed_jumps {
+            graph.reachable(uncalled_starts(linked, steps), is_no_call)
+        } else {
+            Vec::new()
+        };
+
         let mut states: Vec<_> = symbols.list.iter().map(|it| it.initial.clone()).collect();
         let (mut live, mut is_waiting) = (vec![false; graph.len()], vec![false; graph.len()]);
         let mut waiting = vec![Vec::new(); states.len()];
@@ -67,11 +75,12 @@ impl Liveness {
                 continue;
             }
             match linked.node(node) {
-                Node::Junction(Junction::Guard(guard)) => {
+                FlowNode::Junction(Junction::Guard(guard)) => {
                     let truth =
                         guard.truth(guard.condition, steps, symbols, |it| &states[it].values);
                     if !truth.may_be(guard.wanted) {
-                        if !std::mem::replace(&mut is_waiting[node], true) {
+                        if !is_waiting[node] {
+                            is_waiting[node] = true;
                             for symbol in guard.symbols_in(guard.condition, steps, symbols) {
                                 waiting[symbol].push(node);
                             }
@@ -79,18 +88,22 @@ impl Liveness {
                         continue;
                     }
                 }
-                Node::Step(step) => match steps.op(step) {
-                    Op::Return(_) if outside_calls.as_ref().is_some_and(|it| !it[step]) => {
+                FlowNode::Step(step) => match steps.op(step) {
+                    Op::Return(_) if skips_failed_jumps && !outside_calls[step] => {
                         live[node] = true;
                         continue;
                     }
                     Op::Set { .. } | Op::Give { .. } | Op::Call { .. } => {
-                        for assignment in symbols.assignments_at(step) {
-                            let (state, symbol) =
-                                (&mut states[assignment.symbol], assignment.symbol);
-                            let before = (!waiting[symbol].is_empty()).then(|| state.clone());
-                            state.apply(&assignment.change);
-                            if before.is_some_and(|before| before != *state) {
+                        for &Assignment { symbol, ref change, .. } in symbols.assignments_at(step) {
+                            let state = &mut states[symbol];
+                            if waiting[symbol].is_empty() {
+                                state.apply(change);
+                                continue;
+                            }
+
+                            let before = state.clone();
+                            state.apply(change);
+                            if before != *state {
                                 waiting[symbol].retain(|&guard| !live[guard]);
                                 pending.extend(&waiting[symbol]);
                             }

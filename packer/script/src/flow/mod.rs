@@ -17,59 +17,60 @@ mod link;
 mod linked;
 mod liveness;
 mod names;
-mod outlook;
 mod possible;
 mod program;
+mod queries;
 mod roots;
 pub mod rules;
 mod semantics;
-mod shapes;
 mod stage;
 mod state;
 mod steps;
 mod switches;
 mod symbols;
+mod types;
 mod values;
 
 use std::sync::OnceLock;
 
 use foldhash::HashSet;
-use modpacker_core::schema::Scripts;
+use modpacker_core::schema::ScriptSettings;
 use modpacker_core::{Context, Finding, Logic, Span, one_of, shown};
 
 use self::endings::Endings;
 use self::linked::Linked;
 use self::liveness::Liveness;
 use self::switches::Comments;
-use self::symbols::{Place, Symbol, Symbols};
+use self::symbols::{Symbol, Symbols, UseSite};
 
 pub use self::expr::{Expr, ExprKind, Operator};
 pub use self::names::alternatives;
-pub use self::outlook::{Held, Holders};
-pub use self::possible::{Possibility, Possible};
+pub(crate) use self::possible::Possibility;
+pub use self::possible::Possible;
 pub use self::program::{
     ChoiceOption, LabelKind, Op, OutsideUse, Program, Scope, Script, Start, Step, Target,
 };
+pub use self::queries::{Held, Holders};
 pub use self::semantics::Semantics;
-pub use self::steps::Steps;
+pub(crate) use self::steps::Steps;
 pub use self::switches::CommentedOut;
 
 /// A program, with all that the rules need to know of it.
 struct Flow<'f> {
     context: &'f Context<'f, 'f>,
     semantics: &'f dyn Semantics,
-    settings: &'static Scripts,
+    settings: &'static ScriptSettings,
     steps: Steps<'f>,
     symbols: Symbols<'f>,
     linked: Linked<'f>,
     liveness: Liveness,
     comments: Comments<'f>,
     /// The symbols in the guards that stay closed.
-    tested_in_vain: OnceLock<HashSet<usize>>,
+    in_closed_guards: OnceLock<HashSet<usize>>,
 }
 
 /// How messages speak of what is done to one kind of symbol.
-struct Words {
+struct Verbs {
     sets: &'static str,
     is_set: &'static str,
     is_read: &'static str,
@@ -97,7 +98,7 @@ pub fn check(
         linked,
         liveness,
         comments: Comments::of(&program.commented_out),
-        tested_in_vain: OnceLock::new(),
+        in_closed_guards: OnceLock::new(),
     };
     let of_state = || {
         let (never_set, mut findings) = state::check(&flow);
@@ -166,34 +167,29 @@ impl Flow<'_> {
         start.and_then(|start| text.get(start..start + symbol.name.len())).unwrap_or(symbol.name)
     }
 
-    fn words(&self, symbol: &Symbol) -> Words {
+    fn verbs(&self, symbol: &Symbol) -> Verbs {
         if self.symbols.is_item(symbol.kind) {
-            Words { sets: "gives", is_set: "given", is_read: "needed" }
+            Verbs { sets: "gives", is_set: "given", is_read: "needed" }
         } else if self.symbols.is_flag(symbol.kind) {
-            Words { sets: "gives", is_set: "given", is_read: "tested" }
+            Verbs { sets: "gives", is_set: "given", is_read: "tested" }
         } else {
-            Words { sets: "sets", is_set: "set", is_read: "read" }
+            Verbs { sets: "sets", is_set: "set", is_read: "read" }
         }
     }
 
     /// Points to a place that might set `symbol` after all, if there is one.
-    fn with_doubt(&self, finding: Finding, symbol: &Symbol) -> Finding {
+    fn with_computed_setter(&self, finding: Finding, symbol: &Symbol) -> Finding {
         let Some(&at) = self.symbols.computed.get(symbol.kind) else { return finding };
-        finding.related(
-            at,
-            format!(
-                "this {} a name that is known only when the script runs",
-                self.words(symbol).sets
-            ),
-        )
+        let sets = self.verbs(symbol).sets;
+        finding.related(at, format!("this {sets} a name that is known only when the script runs"))
     }
 
-    fn is_live(&self, place: &Place) -> bool {
+    fn is_live(&self, place: &UseSite) -> bool {
         place.step.is_none_or(|step| self.liveness.live[step])
     }
 
-    fn is_tested_in_vain(&self, symbol: usize) -> bool {
-        let all = self.tested_in_vain.get_or_init(|| {
+    fn is_in_closed_guard(&self, symbol: usize) -> bool {
+        let all = self.in_closed_guards.get_or_init(|| {
             let guards = self.liveness.closed.iter().filter_map(|&node| self.linked.guard(node));
             guards.flat_map(|it| it.symbols_in(it.condition, &self.steps, &self.symbols)).collect()
         });
@@ -217,11 +213,11 @@ impl Flow<'_> {
             let mut ops = self.steps.of_script(script).map(|step| self.steps.op(step));
             ops.any(|op| matches!(op, Op::Label(_, LabelKind::Computed)))
         };
-        let scripts: HashSet<_> = self.linked.losses.unmatched.iter().map(|it| it.2).collect();
+        let scripts: HashSet<_> = self.linked.unresolved.unmatched.iter().map(|it| it.2).collect();
         let excused: HashSet<_> =
             scripts.into_iter().filter(|&it| has_computed_label(it)).collect();
         let unmatched =
-            self.linked.losses.unmatched.iter().filter(move |it| !excused.contains(&it.2));
+            self.linked.unresolved.unmatched.iter().filter(move |it| !excused.contains(&it.2));
         unmatched.map(|&(step, label, script)| {
             let (name, written) = (self.script_name(script), shown(self.source(label.at)));
             let message = format!("no label of {name} can match `{written}`");

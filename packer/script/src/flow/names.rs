@@ -77,7 +77,10 @@ pub(super) fn spelt_out(name: &Expr, script: usize, symbols: &Symbols) -> Option
             Some(text) => vec![text.into()],
             None => {
                 let symbol = &symbols.list[symbols.find(part, script)?];
-                symbol.possible.values.texts().filter(|_| !symbol.sets.is_empty())?
+                if symbol.sets.is_empty() {
+                    return None;
+                }
+                symbol.possible.values.texts()?
             }
         };
         if names.len() * endings.len() > MOST {
@@ -91,7 +94,7 @@ pub(super) fn spelt_out(name: &Expr, script: usize, symbols: &Symbols) -> Option
 
 /// The names that some candidates could turn out to be.
 #[derive(Default)]
-pub(super) struct Covered {
+pub(super) struct NamePatterns {
     exact: HashSet<Name>,
     starts: Prefixes,
     /// Backwards.
@@ -99,10 +102,12 @@ pub(super) struct Covered {
     mentioned: bool,
 }
 
-impl Covered {
+impl NamePatterns {
     pub(super) fn add(&mut self, candidate: Candidate) {
         match candidate {
-            Candidate::Exactly(name) => drop(self.exact.insert(name)),
+            Candidate::Exactly(name) => {
+                self.exact.insert(name);
+            }
             Candidate::StartsWith(start) => self.starts.add(&start),
             Candidate::EndsWith(end) => self.ends.add(&backwards(&end)),
             Candidate::Mentioned => self.mentioned = true,

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::{Name, fold};
 
 use super::Flow;
-use super::symbols::{Change, State};
+use super::symbols::{Change, SymbolState};
 use super::values::Literal;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct Possible {
 #[derive(Default)]
 struct Sources {
     /// What the steps that can run spell out for it, and what counting makes of that.
-    spelt: State,
+    spelt: SymbolState,
     /// One of them copies a value into it, or works one out.
     is_computed: bool,
     is_set_elsewhere: bool,
@@ -35,7 +35,7 @@ impl Sources {
 
 /// Whether a variable can have a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Possibility {
+pub(crate) enum Possibility {
     Impossible,
     /// Only a line that works out the name or the value could bring it about.
     Unproven,
@@ -90,22 +90,22 @@ impl Possible {
     }
 
     /// Whether the base game or a dependency is known to have `id`.
-    pub fn is_foreign(&self, kind: &str, id: &str) -> bool {
+    pub(crate) fn is_foreign(&self, kind: &str, id: &str) -> bool {
         self.foreign.get(kind).is_some_and(|ids| ids.contains(id))
     }
 
     /// Whether anything gives the flag or the item. One that no test spells out may be given.
-    pub fn is_given(&self, kind: &str, id: &str) -> bool {
+    pub(crate) fn is_given(&self, kind: &str, id: &str) -> bool {
         let Some(sources) = self.find(kind, id) else { return true };
         sources.is_set_elsewhere || sources.is_given_by_scripts()
     }
 
     /// Whether scripts give the flag or the item, and no mod below this one can.
-    pub fn is_only_given_by_scripts(&self, kind: &str, id: &str) -> bool {
+    pub(crate) fn is_only_given_by_scripts(&self, kind: &str, id: &str) -> bool {
         !self.has_dependencies && self.find(kind, id).is_some_and(Sources::is_given_by_scripts)
     }
 
-    pub fn of_value(&self, kind: &str, name: &str, value: &str) -> Possibility {
+    pub(crate) fn of_value(&self, kind: &str, name: &str, value: &str) -> Possibility {
         // Its name is always worked out.
         let Some(sources) = self.find(kind, name) else { return Possibility::Unproven };
 
@@ -125,7 +125,7 @@ impl Possible {
     }
 
     /// The values that scripts spell out for a variable.
-    pub fn literals(&self, kind: &str, name: &str) -> impl Iterator<Item = Name> {
+    pub(crate) fn literals(&self, kind: &str, name: &str) -> impl Iterator<Item = Name> {
         let sources = self.find(kind, name).into_iter();
         sources.flat_map(|sources| sources.spelt.values.literals.iter().map(Literal::as_name))
     }

@@ -4,11 +4,11 @@ use foldhash::HashSet;
 use modpacker_core::Suggester;
 
 use super::causes::{Causes, Dead};
-use super::linked::Node;
+use super::linked::FlowNode;
 use super::switches::Switch;
 use super::{Expr, ExprKind, Flow, Op, Operator};
 
-pub(super) enum Root {
+pub(super) enum RootCause {
     /// Nothing is to be said: it is meant, or it follows from a mistake that has its own finding.
     Excused,
     /// A way that a test of literals closes.
@@ -26,12 +26,12 @@ impl Flow<'_> {
     /// The dead scripts that an unknown id may have been meant for.
     pub(super) fn mistyped_scripts(&self) -> HashSet<&str> {
         let Flow { steps, linked, liveness, .. } = self;
-        if linked.losses.scripts.is_empty() {
+        if linked.unresolved.scripts.is_empty() {
             return HashSet::default();
         }
         let dead = (0..steps.scripts.len()).filter(|&it| !liveness.live[linked.inside(it)]);
         let dead = Suggester::new(dead.map(|it| steps.scripts[it].id.as_str()));
-        linked.losses.scripts.iter().filter_map(|id| dead.nearest(id)).collect()
+        linked.unresolved.scripts.iter().filter_map(|id| dead.nearest(id)).collect()
     }
 
     /// What kind of root `members` are, and which of them all the rest is said to follow from.
@@ -40,10 +40,10 @@ impl Flow<'_> {
         causes: &Causes,
         members: &[usize],
         mistyped: &HashSet<&str>,
-    ) -> (usize, Root) {
+    ) -> (usize, RootCause) {
         let Flow { steps, linked, liveness, .. } = self;
         let nodes = members.iter().filter_map(|&position| match causes.dead[position] {
-            Dead::Node(node) => Some((position, node)),
+            Dead::FlowNode(node) => Some((position, node)),
             Dead::Symbol(_) => None,
         });
         let closed = nodes.clone().find(|(_, node)| liveness.closed.binary_search(node).is_ok());
@@ -53,45 +53,45 @@ impl Flow<'_> {
                 _ => None,
             });
             let root = match symbol {
-                Some(symbol) => Root::OwnTest(symbol, guard),
-                None if self.is_of_literals(guard) => Root::Literal,
-                None => Root::Test(guard),
+                Some(symbol) => RootCause::OwnTest(symbol, guard),
+                None if self.is_of_literals(guard) => RootCause::Literal,
+                None => RootCause::Test(guard),
             };
             return (position, root);
         }
         let scripts = nodes.clone().filter_map(|(_, node)| match linked.node(node) {
-            Node::Inside(script) => Some(script),
+            FlowNode::Inside(script) => Some(script),
             _ => None,
         });
         let root = match (scripts.clone().next(), nodes.clone().next().map(|it| linked.node(it.1)))
         {
             _ if scripts.clone().any(|it| mistyped.contains(steps.scripts[it].id.as_str())) => {
-                Root::Excused
+                RootCause::Excused
             }
             (Some(script), _) => {
                 let first = nodes.clone().find(|(_, node)| *node == steps.first(script));
-                return (first.map_or(members[0], |it| it.0), Root::Script(script));
+                return (first.map_or(members[0], |it| it.0), RootCause::Script(script));
             }
-            (None, Some(Node::Step(step))) => {
+            (None, Some(FlowNode::Step(step))) => {
                 // A line that is not understood may be a label, or a test that guards the exit.
                 let nearby = step.saturating_sub(2).max(steps.first(steps.owner(step)))..=step;
                 let is_near_unknown = nearby
                     .into_iter()
                     .any(|it| matches!(steps.op(it), Op::Unknown { is_garbled: true }));
                 if is_near_unknown || self.may_lack_label(step) {
-                    Root::Excused
+                    RootCause::Excused
                 } else {
-                    Root::Step(step)
+                    RootCause::Step(step)
                 }
             }
-            _ => Root::Excused,
+            _ => RootCause::Excused,
         };
         (members[0], root)
     }
 
     /// Whether the label that some jump lacks may belong at `step`.
     fn may_lack_label(&self, step: usize) -> bool {
-        let Some(jumps) = self.linked.losses.labels.get(&self.steps.owner(step)) else {
+        let Some(jumps) = self.linked.unresolved.labels.get(&self.steps.owner(step)) else {
             return false;
         };
         match self.switch_of_block(step) {

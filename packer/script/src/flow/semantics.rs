@@ -1,6 +1,6 @@
 //! How a game runs its scripts, as far as their logic depends on it.
 
-use modpacker_core::schema::{Schema, Scripts};
+use modpacker_core::schema::{Schema, ScriptSettings};
 
 pub trait Semantics: Sync {
     fn schema(&self) -> &'static Schema;
@@ -14,7 +14,7 @@ pub trait Semantics: Sync {
     /// One line may be a step of several scripts.
     fn pastes_lines(&self) -> bool;
 
-    fn settings(&self) -> &'static Scripts {
+    fn settings(&self) -> &'static ScriptSettings {
         self.schema().settings.scripts.as_ref().expect("a game with scripts describes them")
     }
 }

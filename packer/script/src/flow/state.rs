@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::Severity;
-use modpacker_core::{Clue, Finding, Suggester, shown};
+use modpacker_core::{CascadeHint, Finding, Suggester, shown};
 
 use super::Flow;
 use super::rules::{NEVER_READ, NEVER_SET};
 use super::switches::Switch;
-use super::symbols::{Place, Symbol};
+use super::symbols::{Symbol, UseSite};
 
 pub(super) struct NeverSet {
     pub symbol: usize,
@@ -29,9 +29,9 @@ pub(super) fn check(flow: &Flow) -> (Vec<NeverSet>, Vec<Finding>) {
     let is_unread =
         |it: &Symbol| !it.sets.is_empty() && it.reads.is_empty() && !it.is_read_elsewhere;
     let is_sound = |it: &Symbol| !it.sets.is_empty() && !it.reads.is_empty();
-    let unread = Spellings::new(symbols.clone().filter(|it| is_unread(it)), flow);
+    let unread = SymbolSuggester::new(symbols.clone().filter(|it| is_unread(it)), flow);
     let sound = std::cell::LazyCell::new(|| {
-        Spellings::new(symbols.clone().filter(|it| is_sound(it)), flow)
+        SymbolSuggester::new(symbols.clone().filter(|it| is_sound(it)), flow)
     });
     let (mut unset, mut paired) = (Vec::new(), HashSet::default());
     for (position, symbol) in flow.symbols.list.iter().enumerate() {
@@ -104,14 +104,14 @@ fn is_typo(a: &Symbol, b: &Symbol) -> bool {
 }
 
 /// Symbols, to be found by a spelling that is near theirs.
-struct Spellings<'s, 'p> {
+struct SymbolSuggester<'s, 'p> {
     by_kind: HashMap<&'static str, Suggester<'p>>,
     /// How many of them are flags.
     flags: usize,
     by_name: HashMap<(&'static str, &'p str), &'s Symbol<'p>>,
 }
 
-impl<'s, 'p> Spellings<'s, 'p> {
+impl<'s, 'p> SymbolSuggester<'s, 'p> {
     fn new(symbols: impl Iterator<Item = &'s Symbol<'p>>, flow: &Flow) -> Self {
         let by_name: HashMap<_, _> = symbols.map(|it| ((it.kind, it.name), it)).collect();
         let kinds: HashSet<_> = by_name.keys().map(|(kind, _)| *kind).collect();
@@ -133,8 +133,8 @@ impl<'s, 'p> Spellings<'s, 'p> {
         const FEW: usize = 3;
         let is_one_of_few = |it: &Symbol| it.reads.is_empty() && self.flags <= FEW;
         let read = *in_order(&symbol.reads, flow).first()?;
-        let script = |place: &Place| place.step.map(|step| flow.steps.owner(step));
-        let is_beside = |it: &Symbol, set: &Place| {
+        let script = |place: &UseSite| place.step.map(|step| flow.steps.owner(step));
+        let is_beside = |it: &Symbol, set: &UseSite| {
             set.at.file == read.at.file && (it.reads.is_empty() || script(set) == script(&read))
         };
         let near: Vec<_> = typos_of_number(symbol.name).filter_map(|it| named(&it)).collect();
@@ -164,7 +164,7 @@ fn typos_of_number(number: &str) -> impl Iterator<Item = String> {
 }
 
 /// Each place once, with the live ones first.
-fn in_order(places: &[Place], flow: &Flow) -> Vec<Place> {
+fn in_order(places: &[UseSite], flow: &Flow) -> Vec<UseSite> {
     let mut places = places.to_vec();
     places.sort_by_key(|place| (place.at, !flow.is_live(place)));
     places.dedup_by_key(|place| place.at);
@@ -174,29 +174,24 @@ fn in_order(places: &[Place], flow: &Flow) -> Vec<Place> {
 
 fn never_set(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Finding {
     let reads = in_order(&symbol.reads, flow);
-    let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
-    let message = format!("{name} is {}, and nothing {} it", words.is_read, words.sets);
-    let mut finding = NEVER_SET.at(reads[0].at, message).clue(Clue::Unset(symbol.name.into()));
+    let (name, verbs) = (flow.symbol_name(symbol), flow.verbs(symbol));
+    let message = format!("{name} is {}, and nothing {} it", verbs.is_read, verbs.sets);
+    let mut finding =
+        NEVER_SET.at(reads[0].at, message).hint(CascadeHint::Unset(symbol.name.into()));
     if let Some(near) = near {
-        let label = if near.reads.is_empty() {
-            format!(
-                "{} is {} here, and never {}",
-                flow.symbol_name(near),
-                words.is_set,
-                words.is_read
-            )
-        } else {
-            format!("{} is {} here", flow.symbol_name(near), words.is_set)
-        };
+        let mut label = format!("{} is {} here", flow.symbol_name(near), verbs.is_set);
+        if near.reads.is_empty() {
+            label += &format!(", and never {}", verbs.is_read);
+        }
         finding =
             finding.suggest(Some(&shown(flow.as_typed(near)))).related(near.sets[0].at, label);
     } else {
-        let condition = format!("if the game itself {} it,", words.sets);
+        let condition = format!("if the game itself {} it,", verbs.sets);
         finding = finding.unless_listed(&condition, symbol.kind, flow.as_typed(symbol));
     }
     let others = reads[1..].iter().map(|read| read.at);
     finding = finding.once_for(&format!("{} {}", symbol.kind, symbol.name), others);
-    flow.with_doubt(finding, symbol)
+    flow.with_computed_setter(finding, symbol)
 }
 
 fn never_read(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Option<NeverRead> {
@@ -205,17 +200,19 @@ fn never_read(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Option<Nev
     if symbol.is_shown || is_uncertain || !flow.is_live(&sets[0]) {
         return None;
     }
-    let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
+    let (name, verbs) = (flow.symbol_name(symbol), flow.verbs(symbol));
     let message = if symbol.is_global {
         format!("nothing reads the global `{}`", shown(symbol.name))
     } else {
-        format!("{name} is {}, and never {}", words.is_set, words.is_read)
+        format!("{name} is {}, and never {}", verbs.is_set, verbs.is_read)
     };
-    let mut finding = NEVER_READ.at(sets[0].at, message).concerns(symbol.name);
+    let mut finding = NEVER_READ.at(sets[0].at, message).unless_named(symbol.name);
     // A local of another script cannot have been meant.
-    let near = near.filter(|near| near.owner.is_none() || near.owner == symbol.owner);
-    if let Some(near) = near.filter(|_| !symbol.is_global) {
-        let label = format!("{} is {} here", flow.symbol_name(near), words.is_read);
+    if let Some(near) = near
+        && (near.owner.is_none() || near.owner == symbol.owner)
+        && !symbol.is_global
+    {
+        let label = format!("{} is {} here", flow.symbol_name(near), verbs.is_read);
         finding = finding.severity(Severity::Warning).suggest(Some(&shown(flow.as_typed(near))));
         finding = finding.related(near.reads[0].at, label);
     }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Op, Program, Script, Start, Step};
 
-pub struct Steps<'p> {
+pub(crate) struct Steps<'p> {
     pub scripts: &'p [Script],
     pub all: Vec<&'p Step>,
     /// The same steps' operations, which every pass looks at.
@@ -20,7 +20,7 @@ pub struct Steps<'p> {
 }
 
 impl<'p> Steps<'p> {
-    pub fn of(program: &'p Program) -> Self {
+    pub(crate) fn of(program: &'p Program) -> Self {
         let scripts = &program.scripts[..];
         let count = scripts.iter().map(|script| script.steps.len()).sum();
         let mut steps = Self {
@@ -55,33 +55,33 @@ impl<'p> Steps<'p> {
         self.all.len()
     }
 
-    pub fn op(&self, step: usize) -> &'p Op {
+    pub(crate) fn op(&self, step: usize) -> &'p Op {
         self.ops[step]
     }
 
     /// The position of the script that `step` stands in.
-    pub fn owner(&self, step: usize) -> usize {
+    pub(crate) fn owner(&self, step: usize) -> usize {
         self.owners[step] as usize
     }
 
-    pub fn of_script(&self, script: usize) -> Range<usize> {
+    pub(crate) fn of_script(&self, script: usize) -> Range<usize> {
         self.firsts[script] as usize..self.firsts[script + 1] as usize
     }
 
-    pub fn first(&self, script: usize) -> usize {
+    pub(crate) fn first(&self, script: usize) -> usize {
         self.firsts[script] as usize
     }
 
-    pub fn script(&self, id: &str) -> Option<usize> {
+    pub(crate) fn script(&self, id: &str) -> Option<usize> {
         self.by_id.get(id).map(|&script| script as usize)
     }
 
-    pub fn label(&self, script: usize, name: &str) -> Option<usize> {
+    pub(crate) fn label(&self, script: usize, name: &str) -> Option<usize> {
         self.labels.get(&(script as u32, name)).map(|&step| step as usize)
     }
 
     /// Whether no finding should rest on the shape of the script that `step` stands in.
-    pub fn is_uncertain(&self, step: usize) -> bool {
+    pub(crate) fn is_uncertain(&self, step: usize) -> bool {
         self.scripts[self.owner(step)].is_uncertain
     }
 }

@@ -142,7 +142,7 @@ impl<'f> Flow<'f> {
         };
         let block =
             (first..self.steps.of_script(script).end).take_while(|&it| !self.liveness.live[it]);
-        let is_long = block.filter(|&it| !self.is_spare(it)).nth(SMALLEST_BLOCK - 1).is_some();
+        let is_long = block.filter(|&it| !self.is_filler(it)).nth(SMALLEST_BLOCK - 1).is_some();
         if !is_plain_exit || !is_long || !self.liveness.live[exit] {
             return None;
         }
@@ -158,8 +158,8 @@ impl<'f> Flow<'f> {
         if follows_branch { None } else { Some(Switch::Exit) }
     }
 
-    /// One more end after an exit is a habit, and harms nothing.
-    pub(super) fn is_spare(&self, step: usize) -> bool {
+    /// One more end after an exit is common style, and harms nothing.
+    pub(super) fn is_filler(&self, step: usize) -> bool {
         !self.steps.all[step].is_written
             || match self.steps.op(step) {
                 Op::End { .. } | Op::Unknown { .. } | Op::Label(..) => true,

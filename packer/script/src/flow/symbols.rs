@@ -1,10 +1,10 @@
 //! Definitions and uses: where each variable, flag and item is set, and where it is read.
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::schema::{Role, Scripts};
+use modpacker_core::schema::{Role, ScriptSettings};
 use modpacker_core::{Context, Name, Span, fold};
 
-use super::names::{self, Candidate, Covered};
+use super::names::{self, Candidate, NamePatterns};
 use super::steps::Steps;
 use super::values::{Evaluator, Literal, Values};
 use super::{Expr, ExprKind, Op, Operator, Program, Scope, Semantics};
@@ -14,18 +14,18 @@ pub(super) struct Symbols<'p> {
     /// In the order of their steps.
     pub assignments: Vec<Assignment>,
     /// Every literal that is put into a variable. A name that is wholly computed may be one of them.
-    pub mentioned: Covered,
+    pub mentioned: NamePatterns,
     /// For each kind, a place that sets or gives a name of which nothing can be told.
     pub computed: HashMap<&'static str, Span>,
-    by_name: HashMap<(Class, &'p str), u32>,
+    by_name: HashMap<(Namespace, &'p str), u32>,
     has_locals: bool,
-    settings: &'static Scripts,
+    settings: &'static ScriptSettings,
     allows_unset_variables: bool,
 }
 
 /// What keeps symbols of one name apart. It is quicker to compare than the name of a kind.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Class {
+enum Namespace {
     Variable,
     Local(u32),
     Flag,
@@ -39,28 +39,28 @@ pub(super) struct Symbol<'p> {
     /// For a local, its script.
     pub owner: Option<u32>,
     pub is_global: bool,
-    pub sets: Vec<Place>,
-    pub reads: Vec<Place>,
+    pub sets: Vec<UseSite>,
+    pub reads: Vec<UseSite>,
     /// The game, a table, a dependency or a line that we cannot follow may set it.
     pub is_set_elsewhere: bool,
     pub is_read_elsewhere: bool,
     /// It has some use, though nothing depends on its value.
     pub is_shown: bool,
     /// Before any script has run.
-    pub initial: State,
+    pub initial: SymbolState,
     /// If every assignment runs.
-    pub possible: State,
+    pub possible: SymbolState,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct UseSite {
     /// `None` outside the scripts.
     pub step: Option<usize>,
     pub at: Span,
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct State {
+pub(super) struct SymbolState {
     pub values: Values,
     counts_up: bool,
     counts_down: bool,
@@ -81,7 +81,7 @@ pub(super) enum Change {
     Either,
 }
 
-impl State {
+impl SymbolState {
     pub(super) fn apply(&mut self, change: &Change) {
         match change {
             Change::To(values) => self.values.add(values),
@@ -144,7 +144,7 @@ impl<'p> Symbols<'p> {
         let mut symbols = Self {
             list: Vec::new(),
             assignments: Vec::new(),
-            mentioned: Covered::default(),
+            mentioned: NamePatterns::default(),
             computed: HashMap::default(),
             by_name: HashMap::default(),
             has_locals: false,
@@ -162,7 +162,8 @@ impl<'p> Symbols<'p> {
         for step in (0..steps.len()).filter(may_read) {
             symbols.note_reads(steps, step, &mut computed);
         }
-        symbols.note_outside(program, context);
+        symbols.note_outside(program);
+        symbols.note_unknown_uses(program, context);
         symbols.settle_values();
         symbols.note_computed(&computed);
         symbols
@@ -172,12 +173,13 @@ impl<'p> Symbols<'p> {
     pub(super) fn find(&self, expr: &Expr, script: usize) -> Option<usize> {
         let found = match &expr.kind {
             ExprKind::Variable(name) => {
-                let local = || self.by_name.get(&(Class::Local(script as u32), name.as_str()));
-                let local = if self.has_locals { local() } else { None };
-                local.or_else(|| self.by_name.get(&(Class::Variable, name.as_str())))
+                let find = |namespace| self.by_name.get(&(namespace, name.as_str()));
+                let local =
+                    if self.has_locals { find(Namespace::Local(script as u32)) } else { None };
+                local.or_else(|| find(Namespace::Variable))
             }
             ExprKind::Has(kind, operands) if self.is_given(kind) => {
-                self.by_name.get(&(self.class(kind, None), operands[0].as_text()?))
+                self.by_name.get(&(self.namespace(kind, None), operands[0].as_text()?))
             }
             _ => None,
         };
@@ -207,20 +209,20 @@ impl<'p> Symbols<'p> {
         if self.settings.ignores_case { fold(&name).into() } else { name }
     }
 
-    fn class(&self, kind: &str, owner: Option<u32>) -> Class {
+    fn namespace(&self, kind: &str, owner: Option<u32>) -> Namespace {
         match owner {
-            Some(script) => Class::Local(script),
-            None if self.is_flag(kind) => Class::Flag,
-            None if self.is_item(kind) => Class::Item,
-            None => Class::Variable,
+            Some(script) => Namespace::Local(script),
+            None if self.is_flag(kind) => Namespace::Flag,
+            None if self.is_item(kind) => Namespace::Item,
+            None => Namespace::Variable,
         }
     }
 
     fn enter(&mut self, kind: &'static str, owner: Option<u32>, name: &'p str) -> usize {
         let next = self.list.len() as u32;
-        let symbol = *self.by_name.entry((self.class(kind, owner), name)).or_insert(next);
+        let symbol = *self.by_name.entry((self.namespace(kind, owner), name)).or_insert(next);
         if symbol == next {
-            let mut initial = State::default();
+            let mut initial = SymbolState::default();
             initial.values.unset = true;
             self.list.push(Symbol { kind, name, owner, initial, ..Symbol::default() });
         }
@@ -228,7 +230,7 @@ impl<'p> Symbols<'p> {
     }
 
     fn assign(&mut self, step: usize, symbol: usize, at: Span, change: Change) {
-        self.list[symbol].sets.push(Place { step: Some(step), at });
+        self.list[symbol].sets.push(UseSite { step: Some(step), at });
         self.assignments.push(Assignment { step, symbol, at, change });
     }
 
@@ -278,7 +280,7 @@ impl<'p> Symbols<'p> {
                 (_, None) => Change::To(Values::anything()),
             };
             self.has_locals |= scope == Scope::Local;
-            let owner = (scope == Scope::Local).then_some(script as u32);
+            let owner = if scope == Scope::Local { Some(script as u32) } else { None };
             let symbol = self.enter(variables, owner, text);
             let entry = &mut self.list[symbol];
             entry.is_global |= scope == Scope::Global;
@@ -316,7 +318,7 @@ impl<'p> Symbols<'p> {
         let variables = self.settings.variables.as_str();
         // Counting a variable up is no use of it.
         let own = if let Op::Set { name, .. } = op { name.as_text() } else { None };
-        let place = |expr: &Expr| Place { step: Some(step), at: expr.at };
+        let place = |expr: &Expr| UseSite { step: Some(step), at: expr.at };
         let mut note = |expr: &'p Expr| match &expr.kind {
             ExprKind::Variable(name) if own != Some(name) => {
                 let symbol = self.find(expr, script);
@@ -361,7 +363,7 @@ impl<'p> Symbols<'p> {
         }
     }
 
-    fn note_outside(&mut self, program: &'p Program, context: &Context) {
+    fn note_outside(&mut self, program: &'p Program) {
         let variables = self.settings.variables.as_str();
         for used in &program.outside {
             if used.kind != variables && !self.is_given(used.kind) {
@@ -375,12 +377,17 @@ impl<'p> Symbols<'p> {
                     symbol.is_set_elsewhere = true
                 }
                 (Role::Tests | Role::Reads, Some(at)) => {
-                    symbol.reads.push(Place { step: None, at })
+                    symbol.reads.push(UseSite { step: None, at })
                 }
-                (Role::Takes, Some(at)) if is_item => symbol.reads.push(Place { step: None, at }),
+                (Role::Takes, Some(at)) if is_item => symbol.reads.push(UseSite { step: None, at }),
                 _ => symbol.is_shown = true,
             }
         }
+    }
+
+    /// Marks what the game, a dependency or a line that is not understood may set or read.
+    fn note_unknown_uses(&mut self, program: &Program, context: &Context) {
+        let variables = self.settings.variables.as_str();
         let unclear: HashSet<_> = program.unclear.iter().map(Name::as_str).collect();
         let built_in = context.schema.vocabularies.get(variables).map(|it| it.forms.keys());
         let known = context.known.get(variables).into_iter().flatten();
@@ -402,7 +409,8 @@ impl<'p> Symbols<'p> {
             };
             let is_unclear = is_foreign || unclear.contains(name);
             // Until it is set, a local shows the variable of the same name.
-            let hidden = owner.and_then(|_| self.by_name.get(&(Class::Variable, name)).copied());
+            let hidden =
+                owner.and_then(|_| self.by_name.get(&(Namespace::Variable, name)).copied());
             let hidden = hidden.filter(|&other| !self.list[other as usize].sets.is_empty());
             // Items have more sources than we know. In a game that does not allow a variable to be
             // unset, one that nothing sets is the game's own, or is reported as unknown.
@@ -422,12 +430,13 @@ impl<'p> Symbols<'p> {
     }
 
     fn note_computed(&mut self, uses: &[ComputedUse]) {
-        let mut covered: HashMap<_, Covered> = HashMap::default();
+        let mut covered: HashMap<_, NamePatterns> = HashMap::default();
         // A line that is pasted again computes the same names.
         let mut seen = HashSet::default();
-        for &ComputedUse { kind, name, script, sets } in
-            uses.iter().filter(|it| seen.insert((it.name.at, it.sets)))
-        {
+        for &ComputedUse { kind, name, script, sets } in uses {
+            if !seen.insert((name.at, sets)) {
+                continue;
+            }
             let candidates = names::candidates(name, script, self);
             if sets && (candidates.is_empty() || candidates.contains(&Candidate::Mentioned)) {
                 self.computed.entry(kind).or_insert(name.at);

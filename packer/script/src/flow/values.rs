@@ -141,12 +141,18 @@ impl Values {
             Literal::Int(int) => Some((*int, *int)),
             Literal::Text(_) => None,
         });
-        ints.chain(self.range).chain((self.unset && with_unset).then_some((0, 0)))
+        let zero = if self.unset && with_unset { Some((0, 0)) } else { None };
+        ints.chain(self.range).chain(zero)
     }
 
     /// The least and the greatest number that it may be.
     fn numbers(&self) -> Option<(i64, i64)> {
         hull(self.number_ranges(true))
+    }
+
+    /// The same, if it can be nothing but a number.
+    fn only_numbers(&self) -> Option<(i64, i64)> {
+        if self.may_be_text() { None } else { self.numbers() }
     }
 
     pub(super) fn may_be_set_to_number(&self) -> bool {
@@ -158,13 +164,9 @@ impl Values {
     }
 
     fn truth(&self) -> Truth {
-        match self.numbers() {
-            // The guide contradicts itself on when a text counts as true.
-            Some(numbers) if !self.may_be_text() => {
-                Truth { may_hold: numbers != (0, 0), may_fail: self.allows(&Literal::Int(0)) }
-            }
-            _ => Truth::EITHER,
-        }
+        // The guide contradicts itself on when a text counts as true.
+        let Some(numbers) = self.only_numbers() else { return Truth::EITHER };
+        Truth { may_hold: numbers != (0, 0), may_fail: self.allows(&Literal::Int(0)) }
     }
 
     fn may_equal(&self, other: &Self) -> bool {
@@ -191,8 +193,8 @@ impl Values {
             let equal = Truth { may_hold: self.may_equal(other), may_fail: may_differ };
             return if operator == Operator::Equal { equal } else { equal.not() };
         }
-        let numbers = self.numbers().zip(other.numbers());
-        let Some((a, b)) = numbers.filter(|_| !self.may_be_text() && !other.may_be_text()) else {
+
+        let (Some(a), Some(b)) = (self.only_numbers(), other.only_numbers()) else {
             return Truth::EITHER;
         };
         let orders = [
@@ -207,15 +209,10 @@ impl Values {
     }
 
     fn calculate(&self, operator: Operator, other: &Self) -> Self {
-        let numbers = self.numbers().zip(other.numbers());
-        let Some((a, b)) = numbers.filter(|_| !self.may_be_text() && !other.may_be_text()) else {
+        let (Some(a), Some(b)) = (self.only_numbers(), other.only_numbers()) else {
             let joins = operator == Operator::Add && self.may_be_text();
-            let is_number = !joins || self.numbers().is_some();
-            return Self {
-                range: is_number.then_some(ALL_NUMBERS),
-                other: joins,
-                ..Self::default()
-            };
+            let range = if joins && self.numbers().is_none() { None } else { Some(ALL_NUMBERS) };
+            return Self { range, other: joins, ..Self::default() };
         };
         if self.is_listed() && other.is_listed() {
             let mut results = Self::default();
@@ -253,8 +250,14 @@ impl Values {
 
     /// Each text that it may be, if those can be listed.
     pub(super) fn texts(&self) -> Option<Vec<Name>> {
-        let unset = self.unset.then(Name::default);
-        self.is_listed().then(|| self.literals.iter().map(Literal::as_name).chain(unset).collect())
+        if !self.is_listed() {
+            return None;
+        }
+        let mut texts = Vec::from_iter(self.literals.iter().map(Literal::as_name));
+        if self.unset {
+            texts.push(Name::default());
+        }
+        Some(texts)
     }
 
     fn compare_text(&self, other: &Self) -> Self {

@@ -3,9 +3,9 @@
 use modpacker_core::{Name, shown};
 
 use super::dice::Dice;
-use super::domain::Values;
+use super::domain::DomainValues;
 use super::machine::MAX_VARIABLES;
-use super::steering::Depends;
+use super::recorder::ForkInput;
 use super::{BeatKind, Domain, Machine, Value};
 
 /// Of a domain with more numbers than this, a test is tried only on each side of its own number.
@@ -21,7 +21,7 @@ impl Machine<'_> {
 
         self.note_polling();
         let value = self.settle(&key, name, domain);
-        self.note_fork(|| Depends::GameValue(key));
+        self.note_fork(|| ForkInput::GameValue(key));
         value
     }
 
@@ -44,11 +44,11 @@ impl Machine<'_> {
         }
 
         let holds = test(self.settle(&key, name, domain).number());
-        let Some(steering) = &mut self.steering else { return holds };
+        let Some(recorder) = &mut self.recorder else { return holds };
 
         let differs = |number: &i64| domain.contains(*number) && test(*number) != holds;
         let near = [against, against.saturating_sub(1)].into_iter().find(differs);
-        let candidates = steering.candidates.entry(key.clone());
+        let candidates = recorder.candidates.entry(key.clone());
         let other = match candidates.or_insert_with(|| domain.listed(MAX_LISTED)) {
             Some(left) => {
                 let other = left.iter().copied().find(differs);
@@ -59,8 +59,8 @@ impl Machine<'_> {
         };
 
         match (other, near) {
-            (Some(other), _) => self.note_fork(|| Depends::GameTest(key, other)),
-            (None, Some(other)) => self.note_fork(|| Depends::SettledTest(key, other)),
+            (Some(other), _) => self.note_fork(|| ForkInput::GameTest(key, other)),
+            (None, Some(other)) => self.note_fork(|| ForkInput::SettledTest(key, other)),
             (None, None) => {}
         }
         holds
@@ -123,7 +123,7 @@ impl Machine<'_> {
 
         let value = match self.read_given(key) {
             Some(given) => given,
-            None if matches!(domain.values, Values::Text) => format!("<{name}>").into(),
+            None if matches!(domain.values, DomainValues::Text) => format!("<{name}>").into(),
             None => {
                 // By its name, so that giving one such value does not change the others.
                 let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
@@ -134,8 +134,8 @@ impl Machine<'_> {
             }
         };
 
-        if let Some(steering) = &mut self.steering {
-            steering.is_impossible |= !domain.allows(&value);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.is_impossible |= !domain.allows(&value);
         }
         if self.assumed.len() < MAX_VARIABLES {
             self.assumed.insert(key.clone(), (value.clone(), domain.clone()));

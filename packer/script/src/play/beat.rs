@@ -9,7 +9,7 @@ pub struct Beat {
     pub text: String,
     pub at: Span,
     /// It shows a mistake that only running can find.
-    pub is_trouble: bool,
+    pub is_problem: bool,
     /// For text that the player reads.
     pub speaker: Option<Speaker>,
 }
@@ -56,7 +56,7 @@ pub enum End {
 }
 
 /// What cuts a step short.
-pub enum Stop {
+pub(crate) enum Stop {
     Fault(String),
     Limit(String),
 }

@@ -11,13 +11,13 @@ const GUESSED_BELOW: usize = 10;
 
 #[derive(Clone, Debug)]
 pub struct Domain {
-    pub(super) values: Values,
+    pub(super) values: DomainValues,
     /// What it is for a new hero. Without one, it is picked at random.
     usual: Option<i64>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Values {
+pub(super) enum DomainValues {
     Between(RangeInclusive<i64>),
     /// Sorted, and never empty.
     Among(Arc<[i64]>),
@@ -27,13 +27,14 @@ pub(super) enum Values {
 }
 
 impl Domain {
-    pub(super) const TEXT: Self = Self { values: Values::Text, usual: None };
-    pub(super) const UNKNOWN: Self = Self { values: Values::Unknown(GUESSED_BELOW), usual: None };
+    pub(super) const TEXT: Self = Self { values: DomainValues::Text, usual: None };
+    pub(super) const UNKNOWN: Self =
+        Self { values: DomainValues::Unknown(GUESSED_BELOW), usual: None };
     /// The result of a function of which nothing is known.
-    pub(super) const UNKNOWN_RESULT: Self = Self { values: Values::Unknown(2), usual: None };
+    pub(super) const UNKNOWN_RESULT: Self = Self { values: DomainValues::Unknown(2), usual: None };
 
     pub fn between(range: RangeInclusive<i64>) -> Self {
-        Self { values: Values::Between(range), usual: None }
+        Self { values: DomainValues::Between(range), usual: None }
     }
 
     /// `None` if there are no `sorted` numbers.
@@ -41,7 +42,7 @@ impl Domain {
         if sorted.is_empty() {
             return None;
         }
-        Some(Self { values: Values::Among(sorted), usual: None })
+        Some(Self { values: DomainValues::Among(sorted), usual: None })
     }
 
     /// 0 or 1.
@@ -55,35 +56,35 @@ impl Domain {
     }
 
     pub(super) fn is_guessed(&self) -> bool {
-        matches!(self.values, Values::Unknown(_))
+        matches!(self.values, DomainValues::Unknown(_))
     }
 
     pub(super) fn is_switch(&self) -> bool {
-        matches!(&self.values, Values::Between(range) if *range == (0..=1))
+        matches!(&self.values, DomainValues::Between(range) if *range == (0..=1))
     }
 
     pub(super) fn allows(&self, value: &Value) -> bool {
         match value {
             Value::Int(number) => self.contains(*number),
-            _ => matches!(self.values, Values::Text | Values::Unknown(_)),
+            _ => matches!(self.values, DomainValues::Text | DomainValues::Unknown(_)),
         }
     }
 
     pub(super) fn contains(&self, number: i64) -> bool {
         match &self.values {
-            Values::Between(range) => range.contains(&number),
-            Values::Among(numbers) => numbers.binary_search(&number).is_ok(),
-            Values::Text | Values::Unknown(_) => true,
+            DomainValues::Between(range) => range.contains(&number),
+            DomainValues::Among(numbers) => numbers.binary_search(&number).is_ok(),
+            DomainValues::Text | DomainValues::Unknown(_) => true,
         }
     }
 
     /// All of its numbers, if they are known and at most so many.
     pub(super) fn listed(&self, most: usize) -> Option<Vec<i64>> {
         match &self.values {
-            Values::Between(range) if range.end() - range.start() < most as i64 => {
+            DomainValues::Between(range) if range.end() - range.start() < most as i64 => {
                 Some(range.clone().collect())
             }
-            Values::Among(numbers) if numbers.len() <= most => Some(numbers.to_vec()),
+            DomainValues::Among(numbers) if numbers.len() <= most => Some(numbers.to_vec()),
             _ => None,
         }
     }
@@ -91,10 +92,10 @@ impl Domain {
     /// The least and the greatest number that is worth a try.
     pub(super) fn ends(&self) -> Option<[i64; 2]> {
         match &self.values {
-            Values::Between(range) => Some([*range.start(), *range.end()]),
-            Values::Among(numbers) => Some([*numbers.first()?, *numbers.last()?]),
-            Values::Text => None,
-            Values::Unknown(limit) => Some([0, *limit as i64 - 1]),
+            DomainValues::Between(range) => Some([*range.start(), *range.end()]),
+            DomainValues::Among(numbers) => Some([*numbers.first()?, *numbers.last()?]),
+            DomainValues::Text => None,
+            DomainValues::Unknown(limit) => Some([0, *limit as i64 - 1]),
         }
     }
 
@@ -104,12 +105,12 @@ impl Domain {
         }
 
         match &self.values {
-            Values::Between(range) => {
+            DomainValues::Between(range) => {
                 range.start() + dice.below((range.end() - range.start() + 1) as usize) as i64
             }
-            Values::Among(numbers) => numbers[dice.below(numbers.len())],
-            Values::Text => 0,
-            Values::Unknown(limit) => dice.below(*limit) as i64,
+            DomainValues::Among(numbers) => numbers[dice.below(numbers.len())],
+            DomainValues::Text => 0,
+            DomainValues::Unknown(limit) => dice.below(*limit) as i64,
         }
     }
 }

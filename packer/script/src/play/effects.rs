@@ -1,6 +1,7 @@
 //! What instructions show and hand out, by the `effect` of their forms.
 
 use modpacker_core::schema::{Effect, Form};
+use modpacker_core::shown;
 
 use super::beat::Stop;
 use super::{BeatKind, Machine, Speaker, Value};
@@ -15,8 +16,8 @@ impl Machine<'_> {
         let (story, had) = (self.story, self.has(kind, id));
         let has = story.within_limits(kind, had.saturating_add(amount));
         self.inventory.insert((kind, id.into()), has);
-        if let Some(steering) = &mut self.steering {
-            steering.changed.insert((kind, id.into()));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.changed.insert((kind, id.into()));
         }
 
         let thing = story.describe(kind, id);
@@ -68,7 +69,7 @@ impl Machine<'_> {
             Effect::Select => self.stage.selected = first.and_then(|actor| actor.parse().ok()),
             Effect::Ask => self.ask(),
             Effect::Push if self.memory.stack.len() == MAX_STACK => {
-                self.show(BeatKind::Remark, format!("the stack holds {MAX_STACK} values already"))
+                self.remark(format!("the stack holds {MAX_STACK} values already"))
             }
             Effect::Push => self.memory.stack.extend(values),
             Effect::Fight => {
@@ -76,10 +77,8 @@ impl Machine<'_> {
                     && self.is_computed(written)
                     && self.story.lacks("monsters", id)
                 {
-                    self.remark(
-                        format!("the mod has no monster `{}`", modpacker_core::shown(id)),
-                        true,
-                    );
+                    let remark = format!("the mod has no monster `{}`", shown(id));
+                    self.remark_on_problem(remark, true);
                 }
                 self.offer_fight(texts)
             }
@@ -89,8 +88,10 @@ impl Machine<'_> {
             Effect::QuestReward => self.memory.quest_reward = first.map(Into::into),
             Effect::Quest => self.add_quest(),
             Effect::Place => self.place(name, &texts)?,
-            Effect::Other => self
-                .show(BeatKind::Effect, format!("{name} {}", texts.join(", ")).trim_end().into()),
+            Effect::Other => {
+                let line = format!("{name} {}", texts.join(", "));
+                self.show(BeatKind::Effect, line.trim_end().into());
+            }
             // Lowering has made other steps of these.
             Effect::Set | Effect::Compare | Effect::Has => {}
         }
@@ -103,17 +104,15 @@ impl Machine<'_> {
         if let Some(label) = args.get(1)
             && !self.assume_success(instruction, script)
         {
-            self.show(
-                BeatKind::Effect,
-                format!("{instruction} {script} fails: the tile cannot take it"),
-            );
+            let text = format!("{instruction} {script} fails: the tile cannot take it");
+            self.show(BeatKind::Effect, text);
             let label = Expr::text(label, self.at()).into();
             return self.jump(&Target::Label { script: None, label }, Vec::new());
         }
 
         self.show(BeatKind::Effect, format!("{instruction} {script}"));
-        if let Some(steering) = &mut self.steering {
-            steering.placed.push(script.into());
+        if let Some(recorder) = &mut self.recorder {
+            recorder.placed.push(script.into());
         }
         Ok(())
     }
@@ -136,7 +135,8 @@ impl Machine<'_> {
         let speaker = match actor.map(|actor| (actor, self.stage.actors.get(&actor))) {
             Some((_, Some(speaker))) => speaker.clone(),
             Some((number, None)) => unseen(Some(format!("Actor {number}"))),
-            None => unseen(who.filter(|who| who.to_string() == "host").map(|_| "You".into())),
+            None if who.is_some_and(|who| who.to_string() == "host") => unseen(Some("You".into())),
+            None => unseen(None),
         };
         Speaker { background: self.stage.speaker.background.clone(), ..speaker }
     }
@@ -145,7 +145,7 @@ impl Machine<'_> {
         let memory = &mut self.memory;
         let name = memory.quest_name.clone();
         let Some(goal) = memory.quest_goal.clone() else {
-            return self.show(BeatKind::Remark, "this quest has no goal".into());
+            return self.remark("this quest has no goal");
         };
         if memory.quests.len() < MAX_QUESTS {
             memory.quests.push((name.clone(), goal, memory.quest_reward.clone()));

@@ -3,8 +3,8 @@
 use modpacker_core::{fold, plural, shown};
 
 use super::beat::Stop;
-use super::steering::Depends;
-use super::{BeatKind, Domain, Machine, Value};
+use super::recorder::ForkInput;
+use super::{Domain, Machine, Value};
 use crate::flow::{Expr, ExprKind, Operator};
 
 const MAX_VALUE: usize = 16 << 10;
@@ -45,10 +45,7 @@ impl Machine<'_> {
                 within_limit(self.call(name, &args))
             }
             ExprKind::Unknown => {
-                self.show(
-                    BeatKind::Remark,
-                    "a part of this line is not understood, and counts as 0".into(),
-                );
+                self.remark("a part of this line is not understood, and counts as 0");
                 Ok(Value::Int(0))
             }
         }
@@ -118,7 +115,7 @@ impl Machine<'_> {
         }
 
         if !is_global {
-            self.note_fork(|| Depends::Variable(name.into()));
+            self.note_fork(|| ForkInput::Variable(name.into()));
         }
         match self.read_given(name).or_else(|| self.globals.get(name).cloned()) {
             Some(value) => value,
@@ -173,10 +170,8 @@ impl Machine<'_> {
         }
         let position = usize::try_from(index).ok().filter(|it| *it < count).unwrap_or_else(|| {
             let entries = plural(count, "entry");
-            self.remark(
-                format!("{index} is outside a select of {entries}, so the first is taken"),
-                true,
-            );
+            let remark = format!("{index} is outside a select of {entries}, so the first is taken");
+            self.remark_on_problem(remark, true);
             0
         });
         match spread {
@@ -193,19 +188,14 @@ impl Machine<'_> {
             (Operator::Negate, Value::Int(int)) => {
                 Value::Int(Operator::Subtract.calculate(0, int).unwrap_or(0))
             }
-            (Operator::Random, limit) => {
-                let limit = converted(&limit)?.clamp(0, i32::MAX.into());
-                Value::Int(self.draw(limit as usize) as i64)
-            }
+            (Operator::Random, limit) => Value::Int(self.draw_number(converted(&limit)?)),
             (Operator::Spread, Value::Text(text)) => {
                 Value::List(text.chars().map(|c| Value::Int(c as i64)).collect())
             }
             (Operator::Spread, list @ Value::List(_)) => list,
             (_, value) => {
-                return Err(Stop::Fault(format!(
-                    "this operator does not work on {}",
-                    value.noun()
-                )));
+                let message = format!("this operator does not work on {}", value.noun());
+                return Err(Stop::Fault(message));
             }
         })
     }
@@ -215,9 +205,8 @@ impl Machine<'_> {
             (Operator::Equal, ..) => return Ok((left == right).into()),
             (Operator::NotEqual, ..) => return Ok((left != right).into()),
             (Operator::CompareText, ..) => {
-                return Ok(Value::Int(
-                    fold(&left.to_string()).cmp(&fold(&right.to_string())) as i64
-                ));
+                let order = fold(&left.to_string()).cmp(&fold(&right.to_string()));
+                return Ok(Value::Int(order as i64));
             }
             (Operator::Index, ..) => return index(&left, converted(&right)?),
             (Operator::Add, Value::Text(text), _) => return Ok(format!("{text}{right}").into()),
@@ -233,11 +222,8 @@ impl Machine<'_> {
             (_, Value::Int(a), Value::Int(b)) => a.cmp(b),
             (_, Value::Text(a), Value::Text(b)) => a.cmp(b),
             _ => {
-                return Err(Stop::Fault(format!(
-                    "{} and {} have no order",
-                    left.noun(),
-                    right.noun()
-                )));
+                let message = format!("{} and {} have no order", left.noun(), right.noun());
+                return Err(Stop::Fault(message));
             }
         };
         Ok(operator.holds_for(order).unwrap_or(false).into())
@@ -247,7 +233,7 @@ impl Machine<'_> {
         match operator.calculate(left, right) {
             Some(result) => Ok(Value::Int(result)),
             None if self.story.runtime.ignores_division_by_zero() => {
-                self.remark("this divides by zero, which does nothing".into(), true);
+                self.remark_on_problem("this divides by zero, which does nothing".into(), true);
                 Ok(Value::Int(left))
             }
             None => Err(Stop::Fault("this divides by zero".into())),

@@ -4,7 +4,7 @@ use modpacker_core::{Name, shown};
 
 use super::beat::Stop;
 use super::machine::{Frame, Stage};
-use super::{BeatKind, Machine, Value};
+use super::{Machine, Value};
 use crate::flow::{Op, Scope, Target};
 
 const MAX_CALL_DEPTH: usize = 1000;
@@ -12,42 +12,45 @@ const MAX_CALL_DEPTH: usize = 1000;
 impl Machine<'_> {
     pub(super) fn execute_step(&mut self, position: usize) -> Result<(), Stop> {
         let (story, step) = (self.story, self.story.steps.all[position]);
-        let Some(template) = step.template.as_ref().filter(|_| !matches!(*step.op, Op::Skip))
-        else {
-            return self.execute(&step.op);
-        };
-        let filled_in = story.read_line(&self.text(template)?);
-        self.execute(filled_in.as_ref().unwrap_or(&step.op))
+        if let Some(template) = &step.template
+            && !matches!(*step.op, Op::Skip)
+            && let Some(filled_in) = story.read_line(&self.text(template)?)
+        {
+            return self.execute(&filled_in);
+        }
+        self.execute(&step.op)
     }
 
     pub(super) fn execute(&mut self, op: &Op) -> Result<(), Stop> {
         match op {
             Op::Label(..) | Op::Skip => {}
-            Op::Unknown { .. } => {
-                self.show(BeatKind::Remark, "this line is not understood, and is skipped".into())
-            }
+            Op::Unknown { .. } => self.remark("this line is not understood, and is skipped"),
             Op::Set { scope, name, value } => {
                 let (name, value) = (self.text(name)?, self.evaluate(value)?);
                 match scope {
-                    Scope::Local => drop(self.locals.insert(name.into(), value)),
-                    Scope::Global => drop(self.globals.insert(name.into(), value)),
+                    Scope::Local => {
+                        self.locals.insert(name.into(), value);
+                    }
+                    Scope::Global => {
+                        self.globals.insert(name.into(), value);
+                    }
                     Scope::Shared => self.set_variable(name.into(), value)?,
                 }
             }
             Op::Compare(compared) => self.memory.last_result = self.evaluate(compared)?.number(),
             Op::Give { kind, operands, takes, .. } => {
-                let (id, amount) =
-                    (self.text(&operands[0])?, self.evaluate(&operands[1])?.number());
+                let id = self.text(&operands[0])?;
+                let amount = self.evaluate(&operands[1])?.number();
                 if !takes && self.is_computed(&operands[0]) && self.story.lacks(kind, &id) {
-                    self.remark(
-                        format!("the mod has no {}", shown(&self.story.describe(kind, &id))),
-                        true,
-                    );
+                    let thing = self.story.describe(kind, &id);
+                    self.remark_on_problem(format!("the mod has no {}", shown(&thing)), true);
                 }
                 self.give(kind, &id, if *takes { amount.saturating_neg() } else { amount });
             }
             Op::Do { name, form, args, may_end } => {
-                self.waits += usize::from(*may_end && self.story.runtime.runs_beside_scripts());
+                if *may_end && self.story.runtime.runs_beside_scripts() {
+                    self.waits += 1;
+                }
                 self.instruction(name, form, args)?
             }
             Op::Jump { to, args } => {
@@ -77,15 +80,14 @@ impl Machine<'_> {
                 self.leave(values)?;
             }
             Op::End { leaves } => {
-                (self.next, self.frames, self.stage.is_left) = (None, Vec::new(), *leaves)
+                self.next = None;
+                self.frames.clear();
+                self.stage.is_left = *leaves;
             }
             Op::RunOn => {
                 self.next = self.next.filter(|&next| next < self.story.steps.len());
                 if self.next.is_some() {
-                    self.show(
-                        BeatKind::Remark,
-                        "nothing ends this, so it continues into the one below".into(),
-                    );
+                    self.remark("nothing ends this, so it continues into the one below");
                 }
             }
         }
@@ -119,14 +121,14 @@ impl Machine<'_> {
             if !self.story.runtime.skips_failed_jumps() {
                 return Err(Stop::Fault(missing));
             }
-            let is_trouble = self.is_computed(label) && !self.has_fallback();
-            self.remark(format!("{missing}, so the next line runs"), is_trouble);
+            let is_problem = self.is_computed(label) && !self.has_fallback();
+            self.remark_on_problem(format!("{missing}, so the next line runs"), is_problem);
         }
         Ok(found)
     }
 
     /// Whether the running jump has a line below it that only a miss leads to, as the default case
-    /// of a switch. An `END` there is just a habit.
+    /// of a switch. An `END` there is only there for safety.
     fn has_fallback(&self) -> bool {
         let steps = &self.story.steps;
         matches!(steps.op(self.current), Op::Jump { .. })
@@ -138,7 +140,7 @@ impl Machine<'_> {
         let (story, script) = (self.story, self.story.steps.script(id));
         if script.is_none() {
             let noun = story.schema.noun(&story.settings.table);
-            self.remark(
+            self.remark_on_problem(
                 format!("the mod has no {noun} `{}`, so that is not played", shown(id)),
                 is_computed && !story.possible.is_foreign(&story.settings.table, id),
             );
@@ -200,8 +202,7 @@ impl Machine<'_> {
     fn leave(&mut self, values: Vec<Value>) -> Result<(), Stop> {
         let Some(Frame { back_to, locals, result }) = self.frames.pop() else {
             if self.story.runtime.skips_failed_jumps() {
-                let remark = "there is nothing to return to, so the next line runs";
-                self.show(BeatKind::Remark, remark.into());
+                self.remark("there is nothing to return to, so the next line runs");
             } else {
                 self.next = None;
             }
@@ -214,10 +215,7 @@ impl Machine<'_> {
         }
         if let Some(name) = result {
             if values.is_empty() {
-                self.show(
-                    BeatKind::Remark,
-                    format!("this gives no result for `{name}`, which counts as 0"),
-                );
+                self.remark(format!("this gives no result for `{name}`, which counts as 0"));
             }
             self.locals.insert(name, values.into_iter().next().unwrap_or(Value::Int(0)));
         }

@@ -14,7 +14,7 @@ const FIRST_CHECKPOINT: usize = 256;
 /// How often it is compared with each such note.
 const MAX_COMPARISONS: usize = 16;
 
-pub(super) enum Verdict {
+pub(super) enum LoopVerdict {
     /// It waits for the player or the game to change something.
     Idle,
     /// It has come back to the very same state. Each has the jump that closes the loop.
@@ -43,7 +43,7 @@ struct Checkpoint {
 
 impl LoopWatch {
     /// To be asked before `machine` runs `step`.
-    pub(super) fn check(&mut self, machine: &Machine, step: usize) -> Option<Verdict> {
+    pub(super) fn check(&mut self, machine: &Machine, step: usize) -> Option<LoopVerdict> {
         self.steps += 1;
         let is_late = self.steps > machine.max_steps / 2;
         if !is_late {
@@ -61,10 +61,10 @@ impl LoopWatch {
 
         let place = |jump: Option<(_, usize)>| jump.map_or(machine.current, |(_, step)| step);
         if machine.waits + machine.polls - self.early_polls > MAX_WAITS {
-            return Some(Verdict::Idle);
+            return Some(LoopVerdict::Idle);
         }
         if self.steps > machine.max_steps {
-            return Some(Verdict::OverLimit(place(self.late_jump)));
+            return Some(LoopVerdict::OverLimit(place(self.late_jump)));
         }
 
         let state = || (machine.fingerprint(), machine.dice.0);
@@ -77,9 +77,9 @@ impl LoopWatch {
             if earlier.state == state() {
                 let is_idle = earlier.waits_and_polls != waits_and_polls;
                 return Some(if is_idle {
-                    Verdict::Idle
+                    LoopVerdict::Idle
                 } else {
-                    Verdict::Endless(place(self.recent_jump))
+                    LoopVerdict::Endless(place(self.recent_jump))
                 });
             }
         }

@@ -6,9 +6,9 @@ use modpacker_core::{Name, Span, Suggester, shown};
 
 use super::beat::Stop;
 use super::dice::{Dice, Roll};
-use super::loops::{LoopWatch, MAX_STEPS, Verdict};
-use super::setup::{State, Thing};
-use super::steering::{Steering, hash};
+use super::loops::{LoopVerdict, LoopWatch, MAX_STEPS};
+use super::recorder::{Recorder, hash};
+use super::setup::{HeroState, Thing};
 use super::{Beat, BeatKind, Domain, End, Prompt, Setup, Speaker, Story, Value};
 use crate::flow::{Expr, ExprKind, Start, alternatives};
 
@@ -51,7 +51,7 @@ pub struct Machine<'s> {
     /// The results that the next draws must have.
     pub(super) rolls: VecDeque<Roll>,
     pub(super) beats: Vec<Beat>,
-    pub(super) steering: Option<Steering>,
+    pub(super) recorder: Option<Recorder>,
     pub(super) max_steps: usize,
     /// Since the last answer: how often it has waited, and has looked at a value that the game may
     /// change meanwhile.
@@ -100,14 +100,11 @@ impl<'s> Machine<'s> {
         let first = story.find(start).ok_or_else(|| {
             let meant = Suggester::new(story.starts()).nearest(start);
             let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
-            format!(
-                "the mod has no {} `{}`{hint}",
-                story.schema.noun(&story.settings.table),
-                shown(start)
-            )
+            let noun = story.schema.noun(&story.settings.table);
+            format!("the mod has no {noun} `{}`{hint}", shown(start))
         })?;
 
-        let state = State::of(setup, story)?;
+        let state = HeroState::of(setup, story)?;
         let rolls = Vec::from_iter(setup.rolls.iter().map(|&result| Roll { step: None, result }));
         let mut machine = Self::at_step(story, first, &state, setup.seed, &rolls, None);
         machine.unread = state.values.keys().cloned().collect();
@@ -117,8 +114,7 @@ impl<'s> Machine<'s> {
         for (kind, id) in state.things.keys() {
             if story.lacks(kind, id) {
                 let thing = story.describe(kind, id);
-                machine
-                    .remark(format!("the hero has {}, which the mod lacks", shown(&thing)), false);
+                machine.remark(format!("the hero has {}, which the mod lacks", shown(&thing)));
             }
         }
         Ok(machine)
@@ -127,10 +123,10 @@ impl<'s> Machine<'s> {
     pub(super) fn at_step(
         story: &'s Story<'s>,
         first: usize,
-        state: &State,
+        state: &HeroState,
         seed: u64,
         rolls: &[Roll],
-        steering: Option<Steering>,
+        recorder: Option<Recorder>,
     ) -> Self {
         let mut things = state.things.clone();
         for (name, value) in &state.values {
@@ -163,7 +159,7 @@ impl<'s> Machine<'s> {
             dice: Dice(seed),
             rolls: rolls.iter().copied().collect(),
             beats: Vec::new(),
-            steering,
+            recorder,
             max_steps: MAX_STEPS,
             waits: 0,
             polls: 0,
@@ -212,15 +208,14 @@ impl<'s> Machine<'s> {
         (std::mem::take(&mut self.beats), end)
     }
 
-    fn leave_loop(&mut self, verdict: Verdict) {
+    fn leave_loop(&mut self, verdict: LoopVerdict) {
         let (jump, text) = match verdict {
-            Verdict::Endless(jump) => (jump, "this loop never ends".into()),
-            Verdict::OverLimit(jump) => {
+            LoopVerdict::Endless(jump) => (jump, "this loop never ends".into()),
+            LoopVerdict::OverLimit(jump) => {
                 (jump, format!("this loop is still running after the limit of {MAX_STEPS} steps"))
             }
-            Verdict::Idle => {
-                let remark = "this goes on until the player or the game changes something";
-                self.show(BeatKind::Remark, remark.into());
+            LoopVerdict::Idle => {
+                self.remark("this goes on until the player or the game changes something");
                 self.next = None;
                 return;
             }
@@ -234,9 +229,9 @@ impl<'s> Machine<'s> {
         if self.story.steps.all[step].is_written {
             self.last_written = step;
         }
-        if let Some(steering) = &mut self.steering {
-            steering.steps.push(step as u32);
-            steering.rolls_before_step = steering.rolls.len();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.steps.push(step as u32);
+            recorder.rolls_before_step = recorder.rolls.len();
         }
         if let Err(stop) = self.execute_step(step) {
             self.stop(stop);
@@ -317,19 +312,19 @@ impl<'s> Machine<'s> {
 
     pub fn show(&mut self, kind: BeatKind, text: String) {
         self.shown_bytes += text.len();
-        let is_trouble = matches!(kind, BeatKind::Fault | BeatKind::Limit);
-        self.beats.push(Beat { kind, text, at: self.at(), is_trouble, speaker: None });
+        let is_problem = matches!(kind, BeatKind::Fault | BeatKind::Limit);
+        self.beats.push(Beat { kind, text, at: self.at(), is_problem, speaker: None });
     }
 
-    /// `is_trouble` where a check could not have told this.
-    pub fn remark(&mut self, text: String, is_trouble: bool) {
-        self.beats.push(Beat {
-            kind: BeatKind::Remark,
-            text,
-            at: self.at(),
-            is_trouble,
-            speaker: None,
-        });
+    /// The game carries on, though the author hardly meant this.
+    pub(super) fn remark(&mut self, text: impl Into<String>) {
+        self.show(BeatKind::Remark, text.into());
+    }
+
+    /// The same, where a playtest is to report it if `is_problem`: no check could have told this.
+    pub fn remark_on_problem(&mut self, text: String, is_problem: bool) {
+        let kind = BeatKind::Remark;
+        self.beats.push(Beat { kind, text, at: self.at(), is_problem, speaker: None });
     }
 
     /// Whether the running step works out a name, and does not just spell it.
@@ -346,7 +341,7 @@ impl<'s> Machine<'s> {
         self.variables.get(name)
     }
 
-    pub fn set_variable(&mut self, name: Name, value: Value) -> Result<(), Stop> {
+    pub(crate) fn set_variable(&mut self, name: Name, value: Value) -> Result<(), Stop> {
         self.given.remove(&name);
         self.variables.insert(name, value);
         if self.variables.len() > MAX_VARIABLES {

@@ -16,9 +16,9 @@ mod machine;
 mod paths;
 mod playtest;
 mod prompt;
+mod recorder;
 mod runtime;
 mod setup;
-mod steering;
 mod story;
 mod value;
 

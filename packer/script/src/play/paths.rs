@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use foldhash::HashSet;
 use modpacker_core::{Name, Span};
 
-use super::{End, Machine, Value};
+use super::{End, Machine, Prompt, Value};
 
 const MAX_PROMPTS: usize = 2000;
 /// A loop that changes the state each time round is followed this often.
@@ -33,8 +33,14 @@ pub struct Paths {
     pub limit: Option<usize>,
 }
 
-/// An answer, its text, and the step and the state in which it was given.
-type Taken = (String, String, usize, u64);
+#[derive(Clone)]
+struct Taken {
+    answer: String,
+    text: String,
+    /// Where it was given, and the machine's fingerprint there.
+    step: usize,
+    state: u64,
+}
 
 pub fn all_paths(start: Machine) -> Paths {
     let (before, mut found) = (start.possessions(), Paths::default());
@@ -55,34 +61,20 @@ pub fn all_paths(start: Machine) -> Paths {
         // What is offered after the end leads on, so that only a new ending is worth a line.
         let is_repeat = machine.prompt().is_some() && !endings.insert(state);
         if end != End::Waiting && !is_repeat {
-            let mut changes = machine.possessions();
-            before
-                .iter()
-                .for_each(|(thing, had)| *changes.entry(thing.clone()).or_default() -= had);
-            changes.retain(|_, change| *change != 0);
-            let (answers, texts) = taken.iter().map(|it| (it.0.clone(), it.1.clone())).unzip();
-            let at = machine.story.steps.all[machine.last_written].at;
-            let has_failed = |name: &&Name| machine.given.get(*name) == Some(&Value::Int(0));
-            let failures = machine.outcomes.iter().filter(has_failed);
-            let failures = failures.map(|name| format!("{name}=0")).collect();
-            found.paths.push(Path { answers, texts, failures, end, at, changes });
+            found.paths.push(Path::of(&machine, end, &taken, &before));
         }
+
         let Some(prompt) = machine.prompt() else { continue };
-        let rounds = taken.iter().filter(|it| it.2 == machine.current);
+        let rounds = taken.iter().filter(|it| it.step == machine.current);
         if rounds.clone().count() >= MAX_ROUNDS
-            || rounds.clone().any(|it| it.3 == state)
+            || rounds.clone().any(|it| it.state == state)
             || is_repeat && prompt.is_optional
         {
             found.loops += 1;
             continue;
         }
-        let open = (1..).zip(&prompt.options).filter(|(_, option)| option.closed_by.is_none());
-        let mut answers: Vec<_> =
-            open.map(|(number, it): (usize, _)| (number.to_string(), it.text.clone())).collect();
-        if prompt.options.is_empty() {
-            answers = ["yes", "no"].map(|word| (word.into(), word.into())).into();
-        }
-        for (answer, text) in answers {
+
+        for (answer, text) in answers_to(prompt) {
             tried += 1;
             if tried > MAX_PROMPTS {
                 found.limit = Some(MAX_PROMPTS);
@@ -90,14 +82,40 @@ pub fn all_paths(start: Machine) -> Paths {
             }
             let mut next = machine.clone();
             if next.answer(&answer).is_ok() {
-                pending.push_back((
-                    next,
-                    [&taken[..], &[(answer, text, machine.current, state)]].concat(),
-                ));
+                let mut taken = taken.clone();
+                taken.push(Taken { answer, text, step: machine.current, state });
+                pending.push_back((next, taken));
             }
         }
     }
     found
+}
+
+impl Path {
+    /// `before` is what the hero had at the start.
+    fn of(machine: &Machine, end: End, taken: &[Taken], before: &BTreeMap<String, i64>) -> Self {
+        let mut changes = machine.possessions();
+        for (thing, had) in before {
+            *changes.entry(thing.clone()).or_default() -= had;
+        }
+        changes.retain(|_, change| *change != 0);
+
+        let (answers, texts) = taken.iter().map(|it| (it.answer.clone(), it.text.clone())).unzip();
+        let has_failed = |name: &&Name| machine.given.get(*name) == Some(&Value::Int(0));
+        let failures = machine.outcomes.iter().filter(has_failed);
+        let failures = failures.map(|name| format!("{name}=0")).collect();
+        let at = machine.story.steps.all[machine.last_written].at;
+        Self { answers, texts, failures, end, at, changes }
+    }
+}
+
+/// Each with its text.
+fn answers_to(prompt: &Prompt) -> Vec<(String, String)> {
+    if prompt.options.is_empty() {
+        return ["yes", "no"].map(|word| (word.into(), word.into())).into();
+    }
+    let open = (1_usize..).zip(&prompt.options).filter(|(_, option)| option.closed_by.is_none());
+    open.map(|(number, option)| (number.to_string(), option.text.clone())).collect()
 }
 
 /// For each instruction that has worked since `earlier`, a copy of that in which it is the first to

@@ -71,7 +71,7 @@ impl Machine<'_> {
             offered.push(option);
         }
         if offered.is_empty() {
-            self.show(BeatKind::Remark, "this choice has no options, so the next line runs".into());
+            self.remark("this choice has no options, so the next line runs");
         } else if offered.iter().all(|option| option.closed_by.is_some()) {
             return Err(Stop::Fault("every option of this choice is closed".into()));
         } else {
@@ -89,15 +89,14 @@ impl Machine<'_> {
     pub(super) fn offer_fight(&mut self, monsters: Vec<String>) {
         let (story, monsters) = (self.story, Arc::<[String]>::from(monsters));
         let mut after_win = self.memory.after_fight.take();
-        let outcomes =
-            story.runtime.outcomes().iter().enumerate().map(|(position, (outcome, field))| {
-                let own =
-                    monsters.first().and_then(|monster| story.field("monsters", monster, field));
-                let script = after_win.take().or_else(|| Some(own?.as_str()?.into()));
-                let monsters = monsters.clone();
-                open(*outcome, Action::EndFight { outcome: position, monsters, script })
-            });
-        let outcomes = outcomes.collect();
+        let mut outcomes = Vec::new();
+        for (outcome, (text, field)) in story.runtime.outcomes().iter().enumerate() {
+            let own = monsters.first().and_then(|monster| story.field("monsters", monster, field));
+            let script = after_win.take().or_else(|| Some(own?.as_str()?.into()));
+            let monsters = monsters.clone();
+            outcomes.push(open(*text, Action::EndFight { outcome, monsters, script }));
+        }
+
         let names = Vec::from_iter(monsters.iter().map(|id| story.describe("monsters", id)));
         let text =
             if names.is_empty() { "the monsters of this place".into() } else { names.join(", ") };
@@ -107,22 +106,20 @@ impl Machine<'_> {
     /// After the end, a quest can be followed, and the game may jump to the script's event labels.
     pub(super) fn offer_to_go_on(&mut self) {
         let steps = &self.story.steps;
-        let quests = self.memory.quests.iter().enumerate();
-        let quests = quests.map(|(position, (name, ..))| {
-            open(format!("Follow the quest: {name}"), Action::FollowQuest(position))
-        });
-        let events =
-            steps.of_script(steps.owner(self.current)).filter_map(|step| match steps.op(step) {
-                Op::Label(name, LabelKind::Event { as_typed }) => {
-                    let is_unlikely =
-                        self.stage.is_left || !self.story.runtime.may_jump_to(self, name);
-                    let option = open(format!("@{as_typed}"), Action::GoTo(Some(step)));
-                    Some(PromptOption { is_unlikely, ..option })
-                }
-                _ => None,
-            });
-        let options: Vec<_> = quests.chain(events).collect();
-        self.prompt = (!options.is_empty()).then_some(Prompt { options, is_optional: true });
+        let mut options = Vec::new();
+        for (position, (name, ..)) in self.memory.quests.iter().enumerate() {
+            options.push(open(format!("Follow the quest: {name}"), Action::FollowQuest(position)));
+        }
+        for step in steps.of_script(steps.owner(self.current)) {
+            let Op::Label(name, LabelKind::Event { as_typed }) = steps.op(step) else { continue };
+            let is_unlikely = self.stage.is_left || !self.story.runtime.may_jump_to(self, name);
+            let option = open(format!("@{as_typed}"), Action::GoTo(Some(step)));
+            options.push(PromptOption { is_unlikely, ..option });
+        }
+
+        if !options.is_empty() {
+            self.prompt = Some(Prompt { options, is_optional: true });
+        }
     }
 
     /// Takes an option's number from 1 or its text, or any text for a question. If that fits no open
@@ -137,8 +134,8 @@ impl Machine<'_> {
             self.set_variable("lastask".into(), Value::Text(answer.into()))
         } else {
             let option = chosen(options, answer.trim())?.clone();
-            if let Some(steering) = &mut self.steering {
-                steering.is_impossible |= option.is_unlikely;
+            if let Some(recorder) = &mut self.recorder {
+                recorder.is_impossible |= option.is_unlikely;
             }
             self.show(BeatKind::Answer, option.text);
             self.prompt = None;
@@ -166,10 +163,8 @@ impl Machine<'_> {
             Action::FollowQuest(position) => {
                 let (_, goal, reward) = self.memory.quests.remove(position);
                 if let Some(reward) = reward {
-                    self.show(
-                        BeatKind::Effect,
-                        format!("the quest's reward is drawn from `{reward}`"),
-                    );
+                    let text = format!("the quest's reward is drawn from `{reward}`");
+                    self.show(BeatKind::Effect, text);
                 }
                 if let Some(script) = self.script(&goal, false) {
                     self.start(steps.first(script), Vec::new());

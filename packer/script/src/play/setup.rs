@@ -25,12 +25,12 @@ pub(super) type Thing = (&'static str, Name);
 
 /// What lasts from one script to the next.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct State {
+pub(super) struct HeroState {
     pub values: BTreeMap<Name, Value>,
     pub things: BTreeMap<Thing, i64>,
 }
 
-impl State {
+impl HeroState {
     /// Fails with words for the user.
     pub(super) fn of(setup: &Setup, story: &Story) -> Result<Self, String> {
         let (hero, mut state) = (&setup.hero, Self::default());

@@ -19,7 +19,7 @@ pub struct Story<'s> {
     pub(super) possible: &'s Possible,
     pub(super) steps: Steps<'s>,
     pub(super) schema: &'static Schema,
-    pub(super) settings: &'static schema::Scripts,
+    pub(super) settings: &'static schema::ScriptSettings,
     pub(super) runtime: &'static dyn Runtime,
     /// The variables that some script sets.
     pub(super) assigned: HashSet<&'s str>,

@@ -9,7 +9,7 @@ use modpacker_core::scalar::{self, Dialect};
 use modpacker_core::schema::{Ref, Severity, Type, TypeName};
 use modpacker_core::spelling::wrong_type;
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{Mentioning, shown, too_long};
+use modpacker_core::{RefField, shown, too_long};
 use modpacker_format::{Fields, Value};
 
 use super::numbers::{digits, in_ascii, int};
@@ -56,7 +56,7 @@ impl Binder<'_> {
     fn mention(&mut self, key: Slot, ty: &Ref, id: &str, node: &Node) {
         if !ty.words.iter().any(|word| word == id) {
             let role = key.field.role.unwrap_or_default();
-            let field = Mentioning { to: ty.to, role, may_be_absent: ty.may_be_absent };
+            let field = RefField { to: ty.to, role, may_be_absent: ty.may_be_absent };
             self.mentions.add(field, id, node.span);
             self.use_source(ty.to, id, node.span);
         }

@@ -235,7 +235,8 @@ impl<'a> Family<'a> {
             let suggester = Suggester::new(names.chain(others));
             for Unknown { name, finding, .. } in unknown {
                 let near = suggester.nearest(name);
-                let mut finding = finding.clone().suggest(near).wants(table.name, name, None);
+                let mut finding =
+                    finding.clone().suggest(near).about_unknown(table.name, name, None);
                 if let Some(position) = near.and_then(|near| own.get(near)) {
                     finding = finding.related(place(&drafts[*position].1), "it may be this one");
                 }

@@ -2,18 +2,17 @@
 
 use std::ops::Range;
 
-use super::{Cascades, FEW, stem, words};
-use crate::Clue;
+use super::{Cascades, FEW, base_name, words};
 use crate::index::{LABELS, VARIABLES};
 use crate::rules::REPEATED_FIELD;
 use crate::schema::{Severity, Table};
-use crate::{FileId, Finding, Name, Span, StoredRecord, fold};
+use crate::{CascadeHint, FileId, Finding, Name, Span, StoredRecord, fold};
 
 /// How many lines of a record whose first line is lost may hold a name.
 const MAX_RECORD_LINES: usize = 30;
 
 /// What one finding has kept from being read.
-struct Unread<'a> {
+struct MisreadText<'a> {
     cause: &'a Finding,
     /// The numbers of its lines.
     lines: Range<usize>,
@@ -37,7 +36,10 @@ impl<'a> Cascades<'a> {
             let lost_id = self.id_of_nameless_record(&unread);
             for (effect, finding) in self.findings.iter().enumerate() {
                 let is_a_cause = misread.contains(&effect)
-                    && !matches!(finding.clue.as_deref(), Some(Clue::Unclosed | Clue::Unopened));
+                    && !matches!(
+                        finding.hint.as_deref(),
+                        Some(CascadeHint::Unclosed | CascadeHint::Unopened)
+                    );
                 let wants_it = lost_id.is_some() && wanted_by(finding) == lost_id;
                 if !is_a_cause && (wants_it || self.explains(&unread, finding)) {
                     self.follows(effect, cause);
@@ -48,15 +50,11 @@ impl<'a> Cascades<'a> {
 
     /// How near `finding` is to the cause of its line being misread, if it says that at all.
     fn rank(&self, finding: &Finding) -> Option<usize> {
-        if let Some(Clue::Loses(_)) = finding.clue.as_deref() {
+        if let Some(CascadeHint::LostRecord(_)) = finding.hint.as_deref() {
             return Some(0);
         }
-        let mut rules = self
-            .reading
-            .recovery
-            .misreading
-            .iter()
-            .chain(&self.reading.recovery.misreading_a_value);
+        let recovery = &self.reading.recovery;
+        let mut rules = recovery.misreading.iter().chain(&recovery.misreading_a_value);
         rules.position(|rule| *rule == finding.rule).map(|rank| rank + 1)
     }
 
@@ -89,7 +87,8 @@ impl<'a> Cascades<'a> {
             let at = findings[cause].at;
             let is_whole_line = !self.is_of_one_value(&findings[cause]);
             for (effect, finding) in findings.iter().enumerate().take(start).skip(from) {
-                let is_of_its_text = !matches!(finding.clue.as_deref(), Some(Clue::Indented));
+                let is_of_its_text =
+                    !matches!(finding.hint.as_deref(), Some(CascadeHint::Indented));
                 if is_of_its_text && (is_whole_line || finding.at.overlaps(at)) {
                     self.follows(effect, cause);
                 }
@@ -98,7 +97,7 @@ impl<'a> Cascades<'a> {
         misread
     }
 
-    fn unread_by(&self, cause: &'a Finding) -> Option<Unread<'a>> {
+    fn unread_by(&self, cause: &'a Finding) -> Option<MisreadText<'a>> {
         let source = self.folder.source(cause.at.file)?;
         let (line, range) = self.folder.line(cause.at).zip(cause.at.range())?;
         let line_start = source.line(line).start;
@@ -107,7 +106,7 @@ impl<'a> Cascades<'a> {
         };
 
         let (mut kinds, mut lines) = (Vec::new(), vec![&source.text[source.line(line)]]);
-        if let Some(Clue::Loses(lost)) = cause.clue.as_deref() {
+        if let Some(CascadeHint::LostRecord(lost)) = cause.hint.as_deref() {
             kinds.extend(lost);
             let ends_record = self.reading.recovery.ends_record.unwrap_or(|_| false);
             let is_inside = |line: &&str| !line.trim().is_empty() && !ends_record(line);
@@ -119,7 +118,7 @@ impl<'a> Cascades<'a> {
             kinds.extend(self.reading.sorted.iter().filter(on_line).map(|record| record.table));
         }
 
-        Some(Unread {
+        Some(MisreadText {
             cause,
             lines: line..line + lines.len(),
             text: fold(&lines.join("\n")).replace('\\', "/"),
@@ -130,8 +129,10 @@ impl<'a> Cascades<'a> {
 
     /// Where a record has lost its id, and just one id of its kind is unknown: that one. A stray
     /// note is no record, so the text must start as one does.
-    fn id_of_nameless_record(&self, unread: &Unread) -> Option<(&'static str, &'a Name)> {
-        let Some(Clue::Loses(kinds)) = unread.cause.clue.as_deref() else { return None };
+    fn id_of_nameless_record(&self, unread: &MisreadText) -> Option<(&'static str, &'a Name)> {
+        let Some(CascadeHint::LostRecord(kinds)) = unread.cause.hint.as_deref() else {
+            return None;
+        };
         let first_word = words(&unread.text).next()?;
         let tables = kinds.iter().filter_map(|kind| self.schema.tables.get(*kind));
         let starts_a_record = |table: &Table| {
@@ -150,7 +151,7 @@ impl<'a> Cascades<'a> {
     }
 
     /// Whether `finding` would not stand if `unread` had been read as meant.
-    fn explains(&self, unread: &Unread, finding: &Finding) -> bool {
+    fn explains(&self, unread: &MisreadText, finding: &Finding) -> bool {
         let cause = unread.cause;
         let is_nearby = || self.in_one_record(cause.at, finding.at);
         let head = unread.text.lines().next().unwrap_or_default();
@@ -158,34 +159,42 @@ impl<'a> Cascades<'a> {
         // As in `setvr gold 5`.
         let may_set = |name: &str| unread.is_unknown && words(head).nth(1) == Some(&fold(name));
 
-        match finding.clue.as_deref() {
-            Some(Clue::Wants { kind, name, .. }) if unread.kinds.contains(kind) => {
+        match finding.hint.as_deref() {
+            Some(CascadeHint::UnknownName { kind, name, .. }) if unread.kinds.contains(kind) => {
                 let start: Vec<_> = words(head).take(3).collect();
                 has_name(&start.join(" "), name)
             }
-            Some(Clue::Unset(name)) if lost_a_record => has_name(&unread.text, name),
-            Some(Clue::Wants { kind: VARIABLES, name, .. } | Clue::Unset(name)) => may_set(name),
-            Some(Clue::Wants { kind: LABELS, name, .. }) => has_name(head, name) && is_nearby(),
+            Some(CascadeHint::Unset(name)) if lost_a_record => has_name(&unread.text, name),
+            Some(
+                CascadeHint::UnknownName { kind: VARIABLES, name, .. } | CascadeHint::Unset(name),
+            ) => may_set(name),
+            Some(CascadeHint::UnknownName { kind: LABELS, name, .. }) => {
+                has_name(head, name) && is_nearby()
+            }
             // The line that defines it has lost its first word, or has a typo there.
-            Some(Clue::Wants { kind, name, .. }) => {
+            Some(CascadeHint::UnknownName { kind, name, .. }) => {
                 let is_noun = |word| strsim::osa_distance(word, self.schema.noun(kind)) <= 1;
                 head.trim() == fold(name) && name.parse::<i64>().is_err()
                     || words(head).next().is_some_and(is_noun) && may_set(name)
             }
-            Some(Clue::Concerns(name)) => {
+            Some(CascadeHint::UnusedName(name)) => {
                 name.parse::<i64>().is_err() && has_name(&unread.text, name)
             }
-            Some(Clue::ConcernsHere(name)) => has_name(&unread.text, name) && is_nearby(),
-            Some(Clue::UnusedFile(file) | Clue::UnreadFile(file)) => self.names_file(unread, *file),
+            Some(CascadeHint::UnusedInRecord(name)) => has_name(&unread.text, name) && is_nearby(),
+            Some(CascadeHint::UnusedFile(file) | CascadeHint::UnreadFile(file)) => {
+                self.names_file(unread, *file)
+            }
             // A stray character may stand beside the brace that was meant, or in its place.
-            Some(Clue::Unclosed) => {
+            Some(CascadeHint::Unclosed) => {
                 let text = unread.text.trim();
                 text.len() <= 2
                     && text != "}"
                     && finding.at.file == cause.at.file
                     && finding.at < cause.at
             }
-            Some(Clue::Unopened) => head.contains('{') && cause.at < finding.at && is_nearby(),
+            Some(CascadeHint::Unopened) => {
+                head.contains('{') && cause.at < finding.at && is_nearby()
+            }
             // What a lost first line starts is read as a part of the record above it.
             _ if *finding.rule == REPEATED_FIELD => self
                 .line(finding.at)
@@ -194,10 +203,10 @@ impl<'a> Cascades<'a> {
         }
     }
 
-    fn names_file(&self, unread: &Unread, file: FileId) -> bool {
+    fn names_file(&self, unread: &MisreadText, file: FileId) -> bool {
         let path = fold(&self.folder.entry(file).path);
         let Some(mistyped) = unread.cause.lacks.as_deref().map(fold) else {
-            return has_name(&unread.text, stem(&path));
+            return has_name(&unread.text, base_name(&path));
         };
 
         let is_near = |a: &str, b: &str| strsim::osa_distance(a, b) <= 1;
@@ -205,7 +214,7 @@ impl<'a> Cascades<'a> {
         // The slash before its name may be what is lost.
         is_near(&mistyped, &path)
             || is_near(&name(&mistyped), &name(&path))
-            || stem(&mistyped) == stem(&path)
+            || base_name(&mistyped) == base_name(&path)
             || mistyped.replace('/', "").ends_with(&path.replace('/', ""))
     }
 
@@ -219,8 +228,10 @@ impl<'a> Cascades<'a> {
 
 /// The kind and the name that `finding` misses, unless a near name explains that.
 fn wanted_by(finding: &Finding) -> Option<(&'static str, &Name)> {
-    match finding.clue.as_deref()? {
-        Clue::Wants { kind, name, .. } if finding.meant.is_none() => Some((kind, name)),
+    match finding.hint.as_deref()? {
+        CascadeHint::UnknownName { kind, name, .. } if finding.meant.is_none() => {
+            Some((kind, name))
+        }
         _ => None,
     }
 }

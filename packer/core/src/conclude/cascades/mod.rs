@@ -10,9 +10,8 @@ mod unread;
 
 use foldhash::HashMap;
 
-use crate::Cascade;
 use crate::schema::Schema;
-use crate::{Context, FileId, Finding, Folder, Reading, Span};
+use crate::{Cascade, Context, FileId, Finding, Folder, Reading, Span};
 
 /// With more misread lines or unknown names than this, what they have in common may be chance.
 const FEW: usize = 20;
@@ -43,7 +42,7 @@ pub(super) fn mark(findings: &mut [Finding], reading: &Reading, context: &Contex
     cascades.of_faulty_definitions();
     cascades.of_one_name();
     cascades.of_unused_files();
-    let hints = cascades.of_unread_files();
+    let related = cascades.of_unread_files();
     let roots: Vec<_> = (0..findings.len()).map(|position| cascades.root(position)).collect();
 
     // The most serious of a cascade stands for it, and of several the first cause.
@@ -60,7 +59,7 @@ pub(super) fn mark(findings: &mut [Finding], reading: &Reading, context: &Contex
         findings[worst].cascade = Some(Cascade::Causes(cause as u32));
     }
 
-    for (position, at, label) in hints {
+    for (position, at, label) in related {
         findings[position].related.push((at, label));
     }
 }
@@ -91,8 +90,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// A file's name without its extension.
-fn stem(path: &str) -> &str {
+/// A file's name up to its first dot.
+fn base_name(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.split('.').next().unwrap_or(name)
 }

@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::{Cascades, FEW, stem};
-use crate::Clue;
-use crate::fold;
+use super::{Cascades, FEW, base_name};
 use crate::rules::{DUPLICATE_ID, WRONG_CASE};
+use crate::{CascadeHint, fold};
 
 impl Cascades<'_> {
     /// A name that different lines agree on lacks its definition, which is one mistake. Copies of
@@ -13,7 +12,7 @@ impl Cascades<'_> {
     pub(super) fn of_one_name(&mut self) {
         let mut uses: HashMap<_, Vec<usize>> = HashMap::default();
         for (position, finding) in self.findings.iter().enumerate() {
-            if let Some(Clue::Wants { kind, name, .. }) = finding.clue.as_deref() {
+            if let Some(CascadeHint::UnknownName { kind, name, .. }) = finding.hint.as_deref() {
                 uses.entry((kind, name)).or_default().push(position);
             }
             if uses.len() > FEW {
@@ -26,17 +25,21 @@ impl Cascades<'_> {
             let is_apart =
                 |it: &usize| self.findings[*it].at.range().is_none() || text(it) != text(&uses[0]);
             if uses.iter().any(is_apart) {
-                uses[1..].iter().for_each(|&effect| self.follows(effect, uses[0]));
+                for &effect in &uses[1..] {
+                    self.follows(effect, uses[0]);
+                }
             }
         }
     }
 
     /// A file that nothing uses is named like the record that lacks a file, or that is missing.
     pub(super) fn of_unused_files(&mut self) {
-        let clues = self.findings.iter().enumerate();
-        let clues = clues.filter_map(|(position, it)| Some((position, it.clue.as_deref()?)));
-        let lacking = clues.clone().filter_map(|(position, clue)| match clue {
-            Clue::Wants { name, meant: None, .. } | Clue::LacksFile(name) => Some((position, name)),
+        let hints = self.findings.iter().enumerate();
+        let hints = hints.filter_map(|(position, it)| Some((position, it.hint.as_deref()?)));
+        let lacking = hints.clone().filter_map(|(position, hint)| match hint {
+            CascadeHint::UnknownName { name, meant: None, .. } | CascadeHint::LacksFile(name) => {
+                Some((position, name))
+            }
             _ => None,
         });
         let lacking: Vec<_> = lacking
@@ -47,12 +50,12 @@ impl Cascades<'_> {
             return;
         }
 
-        for (effect, clue) in clues {
-            let Clue::UnusedFile(file) = clue else { continue };
-            let part = format!("_{}_", fold(stem(&self.folder.entry(*file).path)));
+        for (effect, hint) in hints {
+            let CascadeHint::UnusedFile(file) = hint else { continue };
+            let part = format!("_{}_", fold(base_name(&self.folder.entry(*file).path)));
             let explains =
-                |(cause, id): &&(usize, String)| match self.findings[*cause].clue.as_deref() {
-                    Some(Clue::LacksFile(_)) => id.contains(&part),
+                |(cause, id): &&(usize, String)| match self.findings[*cause].hint.as_deref() {
+                    Some(CascadeHint::LacksFile(_)) => id.contains(&part),
                     _ => id.ends_with(&part) && part.contains(char::is_alphabetic),
                 };
             if let Some((cause, _)) = lacking.iter().find(explains) {
@@ -68,7 +71,8 @@ impl Cascades<'_> {
         let mut first_use = HashMap::default();
         let mut by_definition = HashMap::default();
         for (position, finding) in findings.iter().enumerate() {
-            if let Some(Clue::Wants { name, meant: Some(definition), .. }) = finding.clue.as_deref()
+            if let Some(CascadeHint::UnknownName { name, meant: Some(definition), .. }) =
+                finding.hint.as_deref()
             {
                 let cause = *first_use.entry((*definition, name)).or_insert(position);
                 by_definition.entry(*definition).or_insert(cause);
@@ -82,11 +86,11 @@ impl Cascades<'_> {
         for (position, finding) in findings.iter().enumerate() {
             let has_near_name = *finding.rule == WRONG_CASE
                 || matches!(
-                    finding.clue.as_deref(),
+                    finding.hint.as_deref(),
                     Some(
-                        Clue::Wants { meant: Some(_), .. }
-                            | Clue::Concerns(_)
-                            | Clue::ConcernsHere(_)
+                        CascadeHint::UnknownName { meant: Some(_), .. }
+                            | CascadeHint::UnusedName(_)
+                            | CascadeHint::UnusedInRecord(_)
                     )
                 );
             if has_near_name && let Some(&cause) = by_definition.get(&finding.at) {

@@ -2,20 +2,19 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Cascades, FEW, stem, words};
-use crate::{Clue, Definition};
-use crate::{Piece, Span, fold};
+use super::{Cascades, FEW, base_name, words};
+use crate::{CascadeHint, Definition, Piece, Span, fold};
 
 /// A related place for the finding at a position.
-type Hint = (usize, Span, String);
+type RelatedPlace = (usize, Span, String);
 
 impl Cascades<'_> {
     /// The hints hold whatever becomes of the finding about the file.
-    pub(super) fn of_unread_files(&mut self) -> Vec<Hint> {
+    pub(super) fn of_unread_files(&mut self) -> Vec<RelatedPlace> {
         let findings = self.findings;
         let mut wanted: HashMap<_, Vec<usize>> = HashMap::default();
         for (position, finding) in findings.iter().enumerate() {
-            if let Some(Clue::Wants { kind, name, .. }) = finding.clue.as_deref() {
+            if let Some(CascadeHint::UnknownName { kind, name, .. }) = finding.hint.as_deref() {
                 wanted.entry((*kind, fold(name))).or_default().push(position);
             }
         }
@@ -25,20 +24,17 @@ impl Cascades<'_> {
         }
         let is_few = wanted.len() <= 3 * FEW;
 
-        let mut hints = Vec::new();
+        let mut related = Vec::new();
         for (cause, finding) in findings.iter().enumerate() {
-            let Some(Clue::UnreadFile(file)) = finding.clue.as_deref() else {
+            let Some(CascadeHint::UnreadFile(file)) = finding.hint.as_deref() else {
                 continue;
             };
 
             let mut is_needed = false;
             for Definition { kind, name, at } in definitions_in(*file, self.folder) {
                 for effect in wanted.remove(&(kind, fold(&name))).unwrap_or_default() {
-                    hints.push((
-                        effect,
-                        at,
-                        "it is defined here, but the game never reads this file".into(),
-                    ));
+                    let label = "it is defined here, but the game never reads this file";
+                    related.push((effect, at, label.into()));
                     is_needed = true;
                     if is_few {
                         self.follows(self.root(effect), self.root(cause));
@@ -52,7 +48,7 @@ impl Cascades<'_> {
                 self.of_names_in(text, cause);
             }
         }
-        hints
+        related
     }
 
     /// The file is meant to be read, so what it names would be in use.
@@ -61,14 +57,16 @@ impl Cascades<'_> {
         let words: HashSet<_> = words(&text).collect();
 
         for (effect, finding) in self.findings.iter().enumerate() {
-            let word = match finding.clue.as_deref() {
+            let word = match finding.hint.as_deref() {
                 // A token's number is written with a letter before it.
-                Some(Clue::Concerns(name) | Clue::Unset(name)) if name.parse::<i64>().is_ok() => {
+                Some(CascadeHint::UnusedName(name) | CascadeHint::Unset(name))
+                    if name.parse::<i64>().is_ok() =>
+                {
                     format!("t{name}")
                 }
-                Some(Clue::Concerns(name) | Clue::Unset(name)) => fold(name),
-                Some(Clue::UnusedFile(file) | Clue::UnreadFile(file)) => {
-                    fold(stem(&self.folder.entry(*file).path))
+                Some(CascadeHint::UnusedName(name) | CascadeHint::Unset(name)) => fold(name),
+                Some(CascadeHint::UnusedFile(file) | CascadeHint::UnreadFile(file)) => {
+                    fold(base_name(&self.folder.entry(*file).path))
                 }
                 _ => continue,
             };

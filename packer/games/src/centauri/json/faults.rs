@@ -22,11 +22,15 @@ impl RepeatedFaults {
     }
 
     pub(super) fn findings(self) -> impl Iterator<Item = Finding> {
-        self.0.into_iter().map(|(kind, finding, more)| match more {
-            0 => finding,
+        self.0.into_iter().map(|(kind, mut finding, more)| {
+            if more == 0 {
+                return finding;
+            }
             // Fixing one of a pair of quotes would do harm.
-            _ => Finding { fix: if kind == "quote" { None } else { finding.fix }, ..finding }
-                .help(format!("the same goes for {} below", plural(more, "more place"))),
+            if kind == "quote" {
+                finding.fix = None;
+            }
+            finding.help(format!("the same goes for {} below", plural(more, "more place")))
         })
     }
 }
@@ -80,11 +84,8 @@ pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
             let finding = SYNTAX.at(at, format!("a comma is missing after `{}`", shown(written)));
             let end = cut(text, this.range.end..this.range.end).span;
             let touches = tokens[number + 1].range.start == this.range.end;
-            findings.push(if touches || !written.is_ascii() {
-                finding
-            } else {
-                finding.fix(end, ",")
-            });
+            let is_certain = !touches && written.is_ascii();
+            findings.push(if is_certain { finding.fix(end, ",") } else { finding });
         }
     }
     findings.extend(repeated.findings());
@@ -110,7 +111,7 @@ fn bad_escape(at: Span) -> Finding {
 /// The finding for what even the lenient parser stops at.
 pub(super) fn fatal(error: &ParseError, text: Piece) -> Finding {
     let found = piece_of(text, &error.range());
-    let (before, rest) = text.split_at(found.text.as_ptr() as usize - text.text.as_ptr() as usize);
+    let (before, rest) = text.split_at(text.offset_of(found));
     let is_part = |c: char| c.is_alphanumeric() || "_-.%".contains(c);
     let (word, _) = rest.until(|c| !is_part(c));
     let word = if word.is_empty() { cut(rest, 0..1) } else { word };
@@ -134,7 +135,7 @@ pub(super) fn fatal(error: &ParseError, text: Piece) -> Finding {
             SYNTAX.at(at, format!("the JSON has ended, and `{quoted}` follows"))
         }
         _ if word.is_empty() => SYNTAX
-            .at(text.trim().split_at(text.trim().text.len()).1.span, "the JSON ends too early")
+            .at(text.trim().end().span, "the JSON ends too early")
             .help("if the text was pasted, it may be cut short"),
         _ if zero_led => SYNTAX.at(
             last.span,

@@ -50,7 +50,7 @@ pub(super) fn written(node: &Node) -> String {
 }
 
 #[derive(Default)]
-pub(super) struct Document<'a> {
+pub(super) struct ParsedJson<'a> {
     /// The file's value; or, if it is not `whole`, each outermost object that could be parsed.
     pub roots: Vec<Node<'a>>,
     pub whole: bool,
@@ -59,10 +59,10 @@ pub(super) struct Document<'a> {
 
 /// `is_event` says which objects after the first fault deserve a finding of their own. The others
 /// may be no more than the debris of a misplaced brace.
-pub(super) fn parse<'a>(prescan: &'a Prescan, is_event: impl Fn(&str) -> bool) -> Document<'a> {
-    let mut document = Document { findings: prescan.findings.clone(), ..Document::default() };
+pub(super) fn parse<'a>(prescan: &'a Prescan, is_event: impl Fn(&str) -> bool) -> ParsedJson<'a> {
+    let mut document = ParsedJson { findings: prescan.findings.clone(), ..ParsedJson::default() };
     let Err(first) = parse_part(prescan, 0..prescan.plain.len(), &mut document) else {
-        return Document { whole: true, ..document };
+        return ParsedJson { whole: true, ..document };
     };
     let reported = first.at.range().unwrap_or_default().start;
     document.findings.push(*first);
@@ -80,7 +80,7 @@ pub(super) fn parse<'a>(prescan: &'a Prescan, is_event: impl Fn(&str) -> bool) -
 fn parse_part<'a>(
     prescan: &'a Prescan,
     range: Range<usize>,
-    document: &mut Document<'a>,
+    document: &mut ParsedJson<'a>,
 ) -> Result<(), Box<Finding>> {
     if let Some(fault) = prescan.obstacle_in(&range) {
         return Err(fault.clone().into());

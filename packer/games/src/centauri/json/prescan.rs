@@ -133,12 +133,9 @@ impl<'a> Prescan<'a> {
         let is_digit = |c: char| c.is_ascii_digit();
         let unsigned = value.strip_prefix('-').unwrap_or(value);
         let after = unsigned.trim_start_matches(is_digit);
-        let Some(fraction) = after.strip_prefix(',').filter(|_| after.len() < unsigned.len())
-        else {
-            return;
-        };
+        let Some(fraction) = after.strip_prefix(',') else { return };
         let digits = fraction.len() - fraction.trim_start_matches(is_digit).len();
-        if digits == 0 {
+        if digits == 0 || after.len() == unsigned.len() {
             return;
         }
         let number = self.written.part(&value[..value.len() - fraction.len() + digits]);
@@ -158,10 +155,12 @@ impl<'a> Prescan<'a> {
         let (start, at) = (self.plain.len(), self.next_bytes(opener.len_utf8()));
         let mark = quote(opener);
         let is_double = mark == Some("\"");
-        match opener.is_ascii() {
-            true => self.copy(1),
-            false => self.typographic(opener, if is_double { "  \"" } else { "  '" }),
+        if opener.is_ascii() {
+            self.copy(1);
+        } else {
+            self.typographic(opener, if is_double { "  \"" } else { "  '" });
         }
+
         while let Some(c) = self.rest().chars().next().filter(|c| *c != '\n') {
             let after = &self.rest()[c.len_utf8()..];
             if quote(c) == mark && c.is_ascii() {

@@ -5,12 +5,12 @@ use modpacker_core::{Draft, Span, plural};
 use super::super::rules::ABILITY_CARDS;
 use super::super::{ability, group};
 use super::parser::Parser;
-use super::tokens::{Block, Kind};
+use super::tokens::{Block, TokenKind};
 use super::{Card, Deck};
 use crate::aliases::Key;
 
 fn starts_card(parser: &Parser) -> bool {
-    parser.sees(b'[') && parser.peek(1) == Kind::Text
+    parser.sees(b'[') && parser.peek(1) == TokenKind::Text
 }
 
 impl<'a> Parser<'a> {
@@ -29,7 +29,9 @@ impl<'a> Parser<'a> {
             let help = format!("the app needs exactly {wanted}; a card may be repeated");
             self.findings.push(ABILITY_CARDS.at(begin, message).help(help));
         }
-        self.bestiary.decks.extend(set.map(|set| Deck { set, cards }));
+        if let Some(set) = set {
+            self.bestiary.decks.push(Deck { set, cards });
+        }
     }
 
     fn card(&mut self) -> Option<Card<'a>> {
@@ -40,7 +42,7 @@ impl<'a> Parser<'a> {
         let mut draft = Draft::group(schema, "card", self.advance().span);
         let name = self.name("the card's name")?;
         let initiative = self.number(&mut draft, Key::of(schema, "initiative"))?;
-        let shuffle = self.peek(0) == Kind::Word;
+        let shuffle = self.peek(0) == TokenKind::Word;
         if shuffle {
             self.word(["shuffle"].into_iter(), false)?;
         }

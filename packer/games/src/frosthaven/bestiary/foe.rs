@@ -9,7 +9,7 @@ use super::super::decoded::quoted;
 use super::super::group;
 use super::super::rules::{APP_QUIRK, TOO_MANY_FIGURES};
 use super::parser::{Parser, same_letters};
-use super::tokens::{Block, Kind};
+use super::tokens::{Block, TokenKind};
 use super::{Foe, Named};
 
 const MAX_FIGURES: usize = 10;
@@ -45,7 +45,9 @@ impl Parser<'_> {
             entries.map(|(party, entry)| (party, entry.map(|(kind, _)| kind))).collect::<Fields>()
         });
         let (numbering, figures) = (numbering.unwrap_or_default(), figures.collect());
-        self.bestiary.foes.extend(named.map(|named| Foe { named, numbering, figures }));
+        if let Some(named) = named {
+            self.bestiary.foes.push(Foe { named, numbering, figures });
+        }
     }
 
     fn choices(&self, field: &str) -> impl Iterator<Item = &'static str> + Clone + use<> {
@@ -90,7 +92,7 @@ impl Parser<'_> {
         let (open, mut figure) = (self.advance().span, Figure::default());
         while self.sees(b'[') {
             self.advance();
-            let is_number = self.peek(0) == Kind::Integer;
+            let is_number = self.peek(0) == TokenKind::Integer;
             let Some(party) = PARTIES.iter().position(|it| is_number && *it == self.next().text)
             else {
                 return self.expected(&format!("{} characters", one_of(PARTIES)));

@@ -12,7 +12,7 @@ use modpacker_core::{FileId, Finding, Findings, Piece, Span};
 use modpacker_format::{Fields, Value};
 
 use self::parser::Parser;
-use self::tokens::{Block, Kind, Tokens};
+use self::tokens::{Block, TokenKind, Tokens};
 use super::language::Language;
 
 pub(super) struct Bestiary<'a> {
@@ -96,11 +96,11 @@ fn parse<'a>(
         has_gaps: false,
     };
     let mut parser = Parser::new(body, list, schema, bestiary);
-    while parser.peek(0) != Kind::Finish {
+    while parser.peek(0) != TokenKind::Finish {
         if parser.entry().is_none() {
             parser.bestiary.has_gaps = true;
             parser.skip_until(|_| false);
-            if matches!(parser.peek(0), Kind::End(_)) {
+            if matches!(parser.peek(0), TokenKind::End(_)) {
                 parser.advance();
             }
         }
@@ -124,12 +124,12 @@ impl Parser<'_> {
     fn entry(&mut self) -> Option<()> {
         let has_foes = self.bestiary.language == Language::Foes;
         match self.peek(0) {
-            Kind::Import => {
+            TokenKind::Import => {
                 self.advance();
                 let path = self.name("the path of a bestiary").filter(|path| !path.is_empty())?;
                 self.bestiary.imports.push(path);
             }
-            Kind::Begin(block) => {
+            TokenKind::Begin(block) => {
                 let begin = self.advance().span;
                 match block {
                     Block::Monster => self.monster(begin),

@@ -9,7 +9,7 @@ use super::super::rules::STAT_ROWS;
 use super::super::{formula, group};
 use super::Monster;
 use super::parser::Parser;
-use super::tokens::{Block, Kind};
+use super::tokens::{Block, TokenKind};
 use crate::aliases::Key;
 
 const LEVELS: usize = 8;
@@ -28,7 +28,9 @@ fn slot_name(slot: usize) -> String {
 }
 
 fn starts_row(parser: &Parser) -> bool {
-    parser.sees(b'[') && parser.peek(1) == Kind::Integer && parser.peek(2) != Kind::Mark(b']')
+    parser.sees(b'[')
+        && parser.peek(1) == TokenKind::Integer
+        && parser.peek(2) != TokenKind::Mark(b']')
 }
 
 impl Parser<'_> {
@@ -68,7 +70,9 @@ impl Parser<'_> {
             self.findings.push(STAT_ROWS.at(begin, lacks).help(help));
         }
         let stats = rows.into_iter().flatten().map(|row| row.fields).collect();
-        self.bestiary.monsters.extend(named.map(|named| Monster { named, stats }));
+        if let Some(named) = named {
+            self.bestiary.monsters.push(Monster { named, stats });
+        }
     }
 
     fn row(&mut self, fields: &'static FieldSet) -> Option<Row> {
@@ -97,7 +101,10 @@ impl Parser<'_> {
         }
         self.advance();
         // A surplus `]` has closed the row early, so nothing is missing from it.
-        if self.sees(b'[') && self.peek(1) == Kind::Word && self.peek(2) != Kind::Mark(b'[') {
+        if self.sees(b'[')
+            && self.peek(1) == TokenKind::Word
+            && self.peek(2) != TokenKind::Mark(b'[')
+        {
             return self.expected("the next row, since a `]` has closed this one");
         }
         let slot = level.map(|level| level as usize * TYPES.len() + usize::from(kind == "elite"));
@@ -110,15 +117,15 @@ impl Parser<'_> {
                 let items = self.list(|parser| parser.name("an item of this list"))?;
                 Some(items.iter().map(|item| item.text).collect())
             }
-            ("hp" | "attack", Kind::Text) => {
+            ("hp" | "attack", TokenKind::Text) => {
                 let text = self.text("a formula")?;
                 Some(formula::read(text, key.name, level, &mut self.findings))
             }
-            ("move", Kind::Mark(b'-')) => {
+            ("move", TokenKind::Mark(b'-')) => {
                 self.advance();
                 Some(Value::Null)
             }
-            ("move", Kind::Integer) if self.next().text.starts_with('-') => {
+            ("move", TokenKind::Integer) if self.next().text.starts_with('-') => {
                 let finding = OUT_OF_RANGE.at(self.advance().span, "`move` takes no sign");
                 let finding = finding.help("write 0 or more, or `-` alone for no movement");
                 self.findings.push(finding.severity(Severity::Error));

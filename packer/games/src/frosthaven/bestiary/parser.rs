@@ -8,7 +8,7 @@ use modpacker_format::Value;
 use super::super::decoded::quoted;
 use super::super::integer;
 use super::super::rules::APP_QUIRK;
-use super::tokens::{Block, Kind, Token};
+use super::tokens::{Block, Token, TokenKind};
 use super::{Bestiary, Named};
 use crate::aliases::Key;
 
@@ -42,12 +42,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The kind of the token that stands `ahead` after the next.
-    pub(super) fn peek(&self, ahead: usize) -> Kind {
+    pub(super) fn peek(&self, ahead: usize) -> TokenKind {
         self.token(self.at + ahead).kind
     }
 
     pub(super) fn sees(&self, mark: u8) -> bool {
-        self.peek(0) == Kind::Mark(mark)
+        self.peek(0) == TokenKind::Mark(mark)
     }
 
     pub(super) fn next(&self) -> Piece<'a> {
@@ -73,7 +73,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn at_boundary(&self) -> bool {
-        matches!(self.peek(0), Kind::Import | Kind::Begin(_) | Kind::End(_) | Kind::Finish)
+        matches!(
+            self.peek(0),
+            TokenKind::Import | TokenKind::Begin(_) | TokenKind::End(_) | TokenKind::Finish
+        )
     }
 
     /// Skips to a keyword, or to where `resumes` holds.
@@ -81,7 +84,7 @@ impl<'a> Parser<'a> {
         while !self.at_boundary() && !resumes(self) {
             self.advance();
         }
-        self.excused = self.at_boundary().then_some(self.at);
+        self.excused = if self.at_boundary() { Some(self.at) } else { None };
     }
 
     pub(super) fn expected<T>(&mut self, wanted: &str) -> Option<T> {
@@ -92,11 +95,12 @@ impl<'a> Parser<'a> {
         let gap = self.gap();
         // What is missing at the end of a line belongs to that line.
         let is_closer = ["`]`", "`)`", "`}`", "`>`"].iter().any(|closer| wanted.ends_with(closer));
-        let mut finding = if self.peek(0) == Kind::Finish || is_closer && gap.text.contains('\n') {
-            SYNTAX.at(last.span, format!("expected {wanted} after this"))
-        } else {
-            SYNTAX.at(found.span, format!("expected {wanted}, found {}", quoted(found.text)))
-        };
+        let mut finding =
+            if self.peek(0) == TokenKind::Finish || is_closer && gap.text.contains('\n') {
+                SYNTAX.at(last.span, format!("expected {wanted} after this"))
+            } else {
+                SYNTAX.at(found.span, format!("expected {wanted}, found {}", quoted(found.text)))
+            };
         if self.at > 0 && last.text.ends_with("\\\"") {
             finding = finding
                 .help("a backslash escapes nothing here, so a text cannot contain `\"`: use `'`");
@@ -131,7 +135,7 @@ impl<'a> Parser<'a> {
 
     /// What stands between the quotes of a text.
     pub(super) fn text(&mut self, noun: &str) -> Option<Piece<'a>> {
-        if self.peek(0) != Kind::Text {
+        if self.peek(0) != TokenKind::Text {
             return self.expected(&format!("{noun} in double quotes"));
         }
         let whole = self.advance();
@@ -157,7 +161,7 @@ impl<'a> Parser<'a> {
     ) -> Option<Vec<Piece<'a>>> {
         self.mark(b'{')?;
         let mut items = Vec::new();
-        while self.peek(0) == Kind::Text {
+        while self.peek(0) == TokenKind::Text {
             items.push(item(self)?);
         }
         if !self.sees(b'}') {
@@ -174,7 +178,9 @@ impl<'a> Parser<'a> {
     /// The name of a monster or a foe, and its set.
     pub(super) fn named(&mut self) -> Option<Named<'a>> {
         let name = self.name("the monster's name").filter(|name| !name.is_empty())?;
-        if self.sees(b'(') && (self.peek(1) != Kind::Word || self.peek(2) == Kind::Mark(b')')) {
+        if self.sees(b'(')
+            && (self.peek(1) != TokenKind::Word || self.peek(2) == TokenKind::Mark(b')'))
+        {
             self.advance();
             let set = self.name("the set's name").filter(|set| !set.is_empty())?;
             self.mark(b')')?;
@@ -196,7 +202,7 @@ impl<'a> Parser<'a> {
         any_case: bool,
     ) -> Option<&'static str> {
         let word = self.next();
-        if self.peek(0) != Kind::Word {
+        if self.peek(0) != TokenKind::Word {
             return self.expected(&one_of(known));
         }
         let fits = |it: &&str| *it == word.text || any_case && same_letters(word.text, it);
@@ -225,9 +231,9 @@ impl<'a> Parser<'a> {
     /// An integer, checked against the limits of `key`. It is null where something else stands.
     pub(super) fn number(&mut self, draft: &mut Draft, key: Key) -> Option<Value> {
         match self.peek(0) {
-            Kind::Integer => {}
-            Kind::Other | Kind::Word | Kind::Text | Kind::Mark(b'-')
-                if matches!(self.peek(1), Kind::Mark(b']' | b'{')) =>
+            TokenKind::Integer => {}
+            TokenKind::Other | TokenKind::Word | TokenKind::Text | TokenKind::Mark(b'-')
+                if matches!(self.peek(1), TokenKind::Mark(b']' | b'{')) =>
             {
                 let written = self.advance();
                 let finding =
@@ -262,15 +268,14 @@ impl<'a> Parser<'a> {
                 self.skip_until(&starts);
             }
         }
-        let end = Kind::End(block).keyword().unwrap_or_default();
+        let end = TokenKind::End(block).keyword().unwrap_or_default();
         match self.peek(0) {
-            Kind::End(ended) => {
+            TokenKind::End(ended) => {
                 let found = self.advance();
                 if ended != block {
-                    let finding = SYNTAX
-                        .at(found.span, format!("expected `{end}`, found {}", quoted(found.text)));
-                    self.findings
-                        .push(finding.related(begin, "the block begins here").fix(found.span, end));
+                    let message = format!("expected `{end}`, found {}", quoted(found.text));
+                    let finding = SYNTAX.at(found.span, message).fix(found.span, end);
+                    self.findings.push(finding.related(begin, "the block begins here"));
                 }
             }
             _ if self.excused == Some(self.at) => {}

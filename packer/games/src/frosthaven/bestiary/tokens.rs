@@ -15,7 +15,7 @@ pub(super) enum Block {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Import,
     Begin(Block),
     End(Block),
@@ -29,17 +29,17 @@ pub(super) enum Kind {
     Finish,
 }
 
-const KEYWORDS: [(&str, Kind); 7] = [
-    ("import-monsters", Kind::Import),
-    ("begin-monster", Kind::Begin(Block::Monster)),
-    ("end-monster", Kind::End(Block::Monster)),
-    ("begin-ability-deck", Kind::Begin(Block::Deck)),
-    ("end-ability-deck", Kind::End(Block::Deck)),
-    ("begin-foe", Kind::Begin(Block::Foe)),
-    ("end-foe", Kind::End(Block::Foe)),
+const KEYWORDS: [(&str, TokenKind); 7] = [
+    ("import-monsters", TokenKind::Import),
+    ("begin-monster", TokenKind::Begin(Block::Monster)),
+    ("end-monster", TokenKind::End(Block::Monster)),
+    ("begin-ability-deck", TokenKind::Begin(Block::Deck)),
+    ("end-ability-deck", TokenKind::End(Block::Deck)),
+    ("begin-foe", TokenKind::Begin(Block::Foe)),
+    ("end-foe", TokenKind::End(Block::Foe)),
 ];
 
-impl Kind {
+impl TokenKind {
     pub(super) fn keyword(self) -> Option<&'static str> {
         KEYWORDS.iter().find(|(_, kind)| *kind == self).map(|(word, _)| *word)
     }
@@ -48,14 +48,14 @@ impl Kind {
 /// Offsets into the body, and not a [`Piece`]: a large bestiary has a token for every two bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub start: u32,
     pub end: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Tokens {
-    /// The last is [`Kind::Finish`].
+    /// The last is [`TokenKind::Finish`].
     pub list: Vec<Token>,
     pub findings: Findings,
     /// For each text that lacks its closing quote, its line and the finding.
@@ -69,34 +69,36 @@ impl Tokens {
         let mut tokens = Self::default();
         let mut rest = body;
         loop {
-            rest = rest.part(rest.text.trim_start());
+            rest = rest.trim_start();
             let start = body.text.len() - rest.text.len();
             let (kind, length) = match rest.text.as_bytes() {
-                [] => (Some(Kind::Finish), 0),
+                [] => (Some(TokenKind::Finish), 0),
                 [mark @ (b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'<' | b'>'), ..] => {
-                    (Some(Kind::Mark(*mark)), 1)
+                    (Some(TokenKind::Mark(*mark)), 1)
                 }
                 [b'"', ..] => tokens.text(body, rest, short_texts),
                 [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => number(rest),
-                [b'-', ..] => (Some(Kind::Mark(b'-')), 1),
+                [b'-', ..] => (Some(TokenKind::Mark(b'-')), 1),
                 _ if rest.text.starts_with(char::is_alphabetic) => tokens.word(rest),
-                _ => tokens.stranger(rest, body.text[..start].ends_with(char::is_whitespace)),
+                _ => tokens.stray_token(rest, body.text[..start].ends_with(char::is_whitespace)),
             };
             let (start, end) = (start as u32, (start + length) as u32);
-            tokens.list.extend(kind.map(|kind| Token { kind, start, end }));
-            if kind == Some(Kind::Finish) {
+            if let Some(kind) = kind {
+                tokens.list.push(Token { kind, start, end });
+            }
+            if kind == Some(TokenKind::Finish) {
                 return tokens;
             }
             rest = rest.split_at(length).1;
         }
     }
 
-    fn text(&mut self, body: Piece, rest: Piece, short_texts: bool) -> (Option<Kind>, usize) {
+    fn text(&mut self, body: Piece, rest: Piece, short_texts: bool) -> (Option<TokenKind>, usize) {
         let inside = rest.split_at(1).1;
         let (text, after) = inside.until(|c| c == '"' || short_texts && is_line_end(c));
         self.has_long_text |= text.text.contains(is_line_end);
         if after.text.starts_with('"') {
-            return (Some(Kind::Text), text.text.len() + 2);
+            return (Some(TokenKind::Text), text.text.len() + 2);
         }
         let (start, length) =
             (body.text.len() - rest.text.len(), rest.until(is_line_end).0.text.len());
@@ -111,10 +113,10 @@ impl Tokens {
             finding
         };
         self.unclosed.push((line.span, finding));
-        (Some(Kind::Other), length)
+        (Some(TokenKind::Other), length)
     }
 
-    fn word(&mut self, rest: Piece) -> (Option<Kind>, usize) {
+    fn word(&mut self, rest: Piece) -> (Option<TokenKind>, usize) {
         let letters = |text: &str| text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len());
         let first = letters(rest.text);
         let is_dash = |c: char| matches!(c, '-' | '_') || spelling::plain(c) == Some("-");
@@ -131,11 +133,13 @@ impl Tokens {
         }
         // No word in a row or a card is this long and like a keyword, so sound files skip the search.
         let word = rest.split_at(length).0;
-        let may_be_keyword = length > first || length > "immunities".len();
-        let plain = may_be_keyword.then(|| spelling::made_plain(word.text));
-        let meant = plain.as_ref().and_then(|it| nearest(it, KEYWORDS.map(|(word, _)| word)));
+        if length == first && length <= "immunities".len() {
+            return (Some(TokenKind::Word), length);
+        }
+
+        let meant = nearest(&spelling::made_plain(word.text), KEYWORDS.map(|(word, _)| word));
         let Some(&(meant, kind)) = KEYWORDS.iter().find(|(word, _)| Some(*word) == meant) else {
-            return (Some(Kind::Word), length);
+            return (Some(TokenKind::Word), length);
         };
         let finding = if meant.eq_ignore_ascii_case(word.text) {
             spelling::miscased(word.text, meant, word.span).fix(word.span, meant)
@@ -150,63 +154,66 @@ impl Tokens {
     }
 
     /// What has no place in the grammar. If its purpose is plain, it is reported here and read past.
-    fn stranger(&mut self, rest: Piece, follows_blank: bool) -> (Option<Kind>, usize) {
+    fn stray_token(&mut self, rest: Piece, follows_blank: bool) -> (Option<TokenKind>, usize) {
         let c = rest.text.chars().next().unwrap_or_default();
         let (one, after) = rest.split_at(c.len_utf8());
         let remove =
             |message: String| SYNTAX.at(one.span, message).help("remove it").fix(one.span, "");
-        let (kind, piece, finding) = if follows_blank
-            && (matches!(c, ';' | '#') || rest.text.starts_with("//"))
-        {
-            let comment = match rest.text.starts_with("#|") {
-                true => rest.split_at(rest.text.find("|#").map_or(rest.text.len(), |at| at + 2)).0,
-                false => rest.until(is_line_end).0,
+        let (kind, piece, finding) =
+            if follows_blank && (matches!(c, ';' | '#') || rest.text.starts_with("//")) {
+                let (comment, finding) = comment(rest);
+                (None, comment, Some(finding))
+            } else if matches!(c, ',' | ';') {
+                (None, one, Some(remove(format!("`{c}` is not a separator here: use spaces"))))
+            } else if is_invisible(c) {
+                let message = format!("there is an invisible character (U+{:04X}) here", c as u32);
+                (None, one, Some(remove(message)))
+            } else if is_curly(c) {
+                let (text, closer) = after.until(|c| c == '"' || is_curly(c) || is_line_end(c));
+                let Some(closer) = closer.text.chars().next().filter(|c| !is_line_end(*c)) else {
+                    return (Some(TokenKind::Other), one.text.len());
+                };
+                let whole = rest.split_at(one.text.len() + text.text.len() + closer.len_utf8()).0;
+                let fixed = format!("\"{}\"", text.text);
+                let finding = spelling::typography(one).map(|it| it.fix(whole.span, fixed));
+                (Some(TokenKind::Text), whole, finding)
+            } else if spelling::plain(c) == Some("-") {
+                (Some(TokenKind::Mark(b'-')), one, spelling::typography(one))
+            } else {
+                (Some(TokenKind::Other), one, None)
             };
-            let finding = match comment.text.starts_with("#lang") {
-                true => SYNTAX.at(comment.span, "a file has only one `#lang` line"),
-                false => SYNTAX
-                    .at(
-                        comment.span,
-                        "the app allows no comment in a bestiary or a foe specification",
-                    )
-                    .help("move it above the `#lang` line, and start it with `;`"),
-            };
-            (None, comment, Some(finding))
-        } else if matches!(c, ',' | ';') {
-            (None, one, Some(remove(format!("`{c}` is not a separator here: use spaces"))))
-        } else if is_invisible(c) {
-            (
-                None,
-                one,
-                Some(remove(format!("there is an invisible character (U+{:04X}) here", c as u32))),
-            )
-        } else if is_curly(c) {
-            let (text, closer) = after.until(|c| c == '"' || is_curly(c) || is_line_end(c));
-            let Some(closer) = closer.text.chars().next().filter(|c| !is_line_end(*c)) else {
-                return (Some(Kind::Other), one.text.len());
-            };
-            let whole = rest.split_at(one.text.len() + text.text.len() + closer.len_utf8()).0;
-            let fixed = format!("\"{}\"", text.text);
-            let finding = spelling::typography(one).map(|it| it.fix(whole.span, fixed));
-            (Some(Kind::Text), whole, finding)
-        } else if spelling::plain(c) == Some("-") {
-            (Some(Kind::Mark(b'-')), one, spelling::typography(one))
-        } else {
-            (Some(Kind::Other), one, None)
-        };
-        self.findings.extend(finding.map(|finding| finding.severity(Severity::Error)));
+
+        if let Some(finding) = finding {
+            self.findings.push(finding.severity(Severity::Error));
+        }
         (kind, piece.text.len())
     }
 }
 
+/// The comment or the `#lang` line that `rest` starts with. Neither may stand in a body.
+fn comment(rest: Piece) -> (Piece, Finding) {
+    let comment = if rest.text.starts_with("#|") {
+        rest.split_at(rest.text.find("|#").map_or(rest.text.len(), |at| at + 2)).0
+    } else {
+        rest.until(is_line_end).0
+    };
+    if comment.text.starts_with("#lang") {
+        return (comment, SYNTAX.at(comment.span, "a file has only one `#lang` line"));
+    }
+
+    let message = "the app allows no comment in a bestiary or a foe specification";
+    let help = "move it above the `#lang` line, and start it with `;`";
+    (comment, SYNTAX.at(comment.span, message).help(help))
+}
+
 /// `+2` and `2.5` are no integers to the app, but each is one mistake.
-fn number(rest: Piece) -> (Option<Kind>, usize) {
+fn number(rest: Piece) -> (Option<TokenKind>, usize) {
     let bytes = rest.text.as_bytes();
     let digits_end =
         |from: usize| from + bytes[from..].iter().take_while(|it| it.is_ascii_digit()).count();
     let end = digits_end(1);
     match bytes[end..] {
-        [b'.' | b',' | b'/', b'0'..=b'9', ..] => (Some(Kind::Other), digits_end(end + 1)),
-        _ => (Some(if bytes[0] == b'+' { Kind::Other } else { Kind::Integer }), end),
+        [b'.' | b',' | b'/', b'0'..=b'9', ..] => (Some(TokenKind::Other), digits_end(end + 1)),
+        _ => (Some(if bytes[0] == b'+' { TokenKind::Other } else { TokenKind::Integer }), end),
     }
 }

@@ -1,7 +1,7 @@
 //! What a `#` may start, besides a comment.
 
 use super::super::decoded::quoted;
-use super::{Reader, Shape, is_delimiter};
+use super::{DatumKind, Reader, is_delimiter};
 
 const CHARACTER_NAMES: [&str; 11] = [
     "nul",
@@ -18,7 +18,7 @@ const CHARACTER_NAMES: [&str; 11] = [
 ];
 
 impl<'a> Reader<'a, '_> {
-    pub(super) fn after_hash(&mut self) -> Shape<'a> {
+    pub(super) fn after_hash(&mut self) -> DatumKind<'a> {
         let start = self.rest;
         match start.text.as_bytes()[1..] {
             [b'\'' | b'`' | b',' | b'&', ..] => return self.quotation(1),
@@ -40,23 +40,23 @@ impl<'a> Reader<'a, '_> {
             return opaque(self.string());
         }
         match self.atom() {
-            _ if ["t", "f", "T", "F", "true", "false"].contains(&word) => Shape::Other,
-            Shape::Symbol(_) if word == "lang" => {
+            _ if ["t", "f", "T", "F", "true", "false"].contains(&word) => DatumKind::Other,
+            DatumKind::Symbol(_) if word == "lang" => {
                 self.take_until(|c| c == '\n');
                 self.fault(mark, "a file has only one `#lang` line")
             }
-            Shape::Symbol(_) if word.is_empty() => {
+            DatumKind::Symbol(_) if word.is_empty() => {
                 self.take_until(|c| c == '\n');
                 self.fault(mark, "`#` does not start a comment here: write `;`")
             }
-            Shape::Symbol(_) => {
+            DatumKind::Symbol(_) => {
                 self.fault(mark, format!("Racket cannot read {}", quoted(mark.text)))
             }
-            shape => shape,
+            kind => kind,
         }
     }
 
-    fn character(&mut self) -> Shape<'a> {
+    fn character(&mut self) -> DatumKind<'a> {
         let start = self.rest;
         self.take(2);
         let text = self.rest.text;
@@ -86,13 +86,13 @@ impl<'a> Reader<'a, '_> {
         self.take(length);
         let written = self.since(start);
         if is_known {
-            Shape::Other
+            DatumKind::Other
         } else {
             self.fault(written, format!("{} is not a character", quoted(written.text)))
         }
     }
 }
 
-fn opaque(shape: Shape) -> Shape {
-    if matches!(shape, Shape::Faulty) { shape } else { Shape::Other }
+fn opaque(kind: DatumKind) -> DatumKind {
+    if matches!(kind, DatumKind::Faulty) { kind } else { DatumKind::Other }
 }

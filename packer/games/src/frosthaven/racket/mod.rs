@@ -7,7 +7,7 @@ mod string;
 
 pub(super) use self::number::Number;
 use modpacker_core::rules::{OVER_LIMIT, SYNTAX, WRONG_ENCODING};
-use modpacker_core::{Findings, Piece};
+use modpacker_core::{Findings, Piece, is_blank};
 
 use super::decoded::quoted;
 
@@ -15,10 +15,10 @@ const MAX_DEPTH: usize = 100;
 
 pub(super) struct Datum<'a> {
     pub written: Piece<'a>,
-    pub shape: Shape<'a>,
+    pub kind: DatumKind<'a>,
 }
 
-pub(super) enum Shape<'a> {
+pub(super) enum DatumKind<'a> {
     Symbol(String),
     Number(Number),
     Text(String),
@@ -33,11 +33,11 @@ pub(super) enum Shape<'a> {
 
 impl Datum<'_> {
     pub(super) fn symbol(&self) -> Option<&str> {
-        if let Shape::Symbol(name) = &self.shape { Some(name) } else { None }
+        if let DatumKind::Symbol(name) = &self.kind { Some(name) } else { None }
     }
 
     pub(super) fn is_faulty(&self) -> bool {
-        matches!(self.shape, Shape::Faulty)
+        matches!(self.kind, DatumKind::Faulty)
     }
 }
 
@@ -63,10 +63,6 @@ pub(super) fn after_comments<'a>(text: Piece<'a>, findings: &mut Findings) -> Pi
     let mut reader = Reader::new(text, findings);
     reader.skip();
     reader.rest
-}
-
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || c == '\u{feff}'
 }
 
 fn is_delimiter(c: char) -> bool {
@@ -104,20 +100,20 @@ impl<'a, 'f> Reader<'a, 'f> {
         start.split_at(start.text.len() - self.rest.text.len()).0
     }
 
-    fn fault(&mut self, at: Piece, message: impl Into<String>) -> Shape<'a> {
+    fn fault(&mut self, at: Piece, message: impl Into<String>) -> DatumKind<'a> {
         if !self.gave_up && !self.is_lost {
             self.findings.push(SYNTAX.at(at.span, message));
         }
-        Shape::Faulty
+        DatumKind::Faulty
     }
 
-    fn give_up(&mut self) -> Shape<'a> {
+    fn give_up(&mut self) -> DatumKind<'a> {
         self.take(self.rest.text.len());
         self.gave_up = true;
-        Shape::Faulty
+        DatumKind::Faulty
     }
 
-    fn never_closed(&mut self, opener: Piece) -> Shape<'a> {
+    fn never_closed(&mut self, opener: Piece) -> DatumKind<'a> {
         self.fault(opener, format!("this {} is never closed", quoted(opener.text)));
         self.give_up()
     }
@@ -172,15 +168,15 @@ impl<'a, 'f> Reader<'a, 'f> {
     /// The datum that must follow `mark`.
     fn operand(&mut self, mark: Piece<'a>) -> Datum<'a> {
         self.undotted().unwrap_or_else(|| {
-            let shape = self.fault(mark, format!("nothing follows this {}", quoted(mark.text)));
-            Datum { written: mark, shape }
+            let kind = self.fault(mark, format!("nothing follows this {}", quoted(mark.text)));
+            Datum { written: mark, kind }
         })
     }
 
     fn undotted(&mut self) -> Option<Datum<'a>> {
         let mut datum = self.datum()?;
-        if matches!(datum.shape, Shape::Dot) {
-            datum.shape = self.fault(datum.written, "a `.` is not allowed here");
+        if matches!(datum.kind, DatumKind::Dot) {
+            datum.kind = self.fault(datum.written, "a `.` is not allowed here");
         }
         Some(datum)
     }
@@ -204,7 +200,7 @@ impl<'a, 'f> Reader<'a, 'f> {
 
     fn datum_here(&mut self) -> Option<Datum<'a>> {
         let start = self.rest;
-        let shape = match start.text.as_bytes() {
+        let kind = match start.text.as_bytes() {
             _ if self.is_lost => return None,
             [] | [b')' | b']' | b'}', ..] => return None,
             [b'(' | b'[' | b'{', ..] => self.list(),
@@ -221,21 +217,21 @@ impl<'a, 'f> Reader<'a, 'f> {
             [b'#', ..] => self.after_hash(),
             _ => self.atom(),
         };
-        Some(Datum { written: self.since(start), shape })
+        Some(Datum { written: self.since(start), kind })
     }
 
     /// `'a` and its kin, after `hashes` leading `#`.
-    fn quotation(&mut self, hashes: usize) -> Shape<'a> {
+    fn quotation(&mut self, hashes: usize) -> DatumKind<'a> {
         let splices = self.rest.text[hashes..].starts_with(",@");
         let mark = self.take(hashes + 1 + usize::from(splices));
-        if self.operand(mark).is_faulty() { Shape::Faulty } else { Shape::Other }
+        if self.operand(mark).is_faulty() { DatumKind::Faulty } else { DatumKind::Other }
     }
 
-    fn list(&mut self) -> Shape<'a> {
+    fn list(&mut self) -> DatumKind<'a> {
         let opener = self.take(1);
         let mut items: Vec<_> = std::iter::from_fn(|| self.datum()).collect();
         if self.is_lost {
-            return Shape::Faulty;
+            return DatumKind::Faulty;
         }
         if self.rest.is_empty() {
             return self.never_closed(opener);
@@ -248,31 +244,33 @@ impl<'a, 'f> Reader<'a, 'f> {
             // The next command most likely starts at the left margin.
             self.take(self.rest.text.find("\n(").unwrap_or(self.rest.text.len()));
             self.is_lost = true;
-            return Shape::Faulty;
+            return DatumKind::Faulty;
         }
         let dots: Vec<_> =
-            (0..items.len()).filter(|&at| matches!(items[at].shape, Shape::Dot)).collect();
+            (0..items.len()).filter(|&at| matches!(items[at].kind, DatumKind::Dot)).collect();
         match dots[..] {
-            [] => Shape::List(items),
+            [] => DatumKind::List(items),
             [dot] if dot > 0 && dot + 2 == items.len() => {
-                let tail = items.drain(dot..).next_back().map(|tail| tail.shape);
+                let tail = items.drain(dot..).next_back().map(|tail| tail.kind);
                 match tail {
-                    Some(Shape::List(tail)) => Shape::List(items.into_iter().chain(tail).collect()),
-                    _ => Shape::Dotted(items),
+                    Some(DatumKind::List(tail)) => {
+                        DatumKind::List(items.into_iter().chain(tail).collect())
+                    }
+                    _ => DatumKind::Dotted(items),
                 }
             }
             // `(a . f . b)` is `(f a b)`.
             [first, second] if first > 0 && second == first + 2 && second + 1 < items.len() => {
                 items[..=first + 1].rotate_right(1);
-                items.retain(|item| !matches!(item.shape, Shape::Dot));
-                Shape::List(items)
+                items.retain(|item| !matches!(item.kind, DatumKind::Dot));
+                DatumKind::List(items)
             }
             [dot, ..] => self.fault(items[dot].written, "a `.` is not allowed here"),
         }
     }
 
     /// A symbol or a number. `|…|` and `\` quote characters, which makes it a symbol.
-    fn atom(&mut self) -> Shape<'a> {
+    fn atom(&mut self) -> DatumKind<'a> {
         let is_quoting = |c| matches!(c, '|' | '\\');
         let (start, mut name) = (self.rest, String::new());
         loop {
@@ -292,9 +290,9 @@ impl<'a, 'f> Reader<'a, 'f> {
         }
         let written = self.since(start);
         match number::parse(written.text) {
-            _ if written.text == "." => Shape::Dot,
-            Ok(Some(number)) => Shape::Number(number),
-            Ok(None) => Shape::Symbol(name),
+            _ if written.text == "." => DatumKind::Dot,
+            Ok(Some(number)) => DatumKind::Number(number),
+            Ok(None) => DatumKind::Symbol(name),
             Err(why) => self.fault(written, format!("{} {why}", quoted(written.text))),
         }
     }

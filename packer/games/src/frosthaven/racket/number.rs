@@ -24,7 +24,7 @@ impl Number {
 }
 
 /// `None` for a word that is no numeral. An error finishes a sentence about the word.
-type Parsed = Result<Option<Number>, &'static str>;
+type NumberResult = Result<Option<Number>, &'static str>;
 
 #[derive(Clone, Copy)]
 struct Notation {
@@ -33,7 +33,7 @@ struct Notation {
     exact: Option<bool>,
 }
 
-pub(super) fn parse(word: &str) -> Parsed {
+pub(super) fn parse(word: &str) -> NumberResult {
     if !word.starts_with(|c: char| c.is_ascii_digit() || "+-.#".contains(c)) || !word.is_ascii() {
         return Ok(None);
     }
@@ -58,7 +58,7 @@ pub(super) fn parse(word: &str) -> Parsed {
 
 impl Notation {
     /// A complex number whose imaginary part is exactly zero is a real one.
-    fn complex(self, text: &str) -> Parsed {
+    fn complex(self, text: &str) -> NumberResult {
         if let Some((size, angle)) = text.split_once('@') {
             let Some((size, angle)) = self.real(size)?.zip(self.real(angle)?) else {
                 return Ok(None);
@@ -79,7 +79,7 @@ impl Notation {
         Ok(None)
     }
 
-    fn real(self, text: &str) -> Parsed {
+    fn real(self, text: &str) -> NumberResult {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let sign = if text.starts_with('-') { -1 } else { 1 };
         if unsigned != text && ["inf.0", "inf.f", "nan.0", "nan.f"].contains(&unsigned) {
@@ -123,23 +123,21 @@ impl Notation {
     fn mantissa(self, text: &str) -> Option<(BigInt, BigInt)> {
         let padded = |text: &str| {
             let known = text.trim_end_matches('#');
-            Some(
-                self.digits(known)?
-                    * BigInt::from(self.radix).pow((text.len() - known.len()) as u32),
-            )
+            let zeros = (text.len() - known.len()) as u32;
+            Some(self.digits(known)? * BigInt::from(self.radix).pow(zeros))
         };
         if let Some((above, below)) = text.split_once('/') {
             return padded(above).zip(padded(below));
         }
         let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-        Some((
-            padded(&[whole, fraction].concat())?,
-            BigInt::from(self.radix).pow(fraction.len() as u32),
-        ))
+        let above = padded(&[whole, fraction].concat())?;
+        Some((above, BigInt::from(self.radix).pow(fraction.len() as u32)))
     }
 
     fn digits(self, text: &str) -> Option<BigInt> {
-        let is_plain = text.chars().all(|c| c.is_digit(self.radix));
-        is_plain.then(|| BigInt::parse_bytes(text.as_bytes(), self.radix))?
+        if !text.chars().all(|c| c.is_digit(self.radix)) {
+            return None;
+        }
+        BigInt::parse_bytes(text.as_bytes(), self.radix)
     }
 }

@@ -3,10 +3,10 @@
 use modpacker_core::rules::SYNTAX;
 
 use super::super::decoded::quoted;
-use super::{Reader, Shape};
+use super::{DatumKind, Reader};
 
 impl<'a> Reader<'a, '_> {
-    pub(super) fn string(&mut self) -> Shape<'a> {
+    pub(super) fn string(&mut self) -> DatumKind<'a> {
         let (opener, mut text) = (self.take(1), String::new());
         loop {
             text.push_str(self.take_until(|c| matches!(c, '"' | '\\')).text);
@@ -15,7 +15,7 @@ impl<'a> Reader<'a, '_> {
                 return self.never_closed(opener);
             }
             if self.take(1).text == "\"" {
-                return Shape::Text(text);
+                return DatumKind::Text(text);
             }
             if self.escape(&mut text).is_none() {
                 let escape = self.since(start);
@@ -68,14 +68,14 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// `#<<END`, then lines of text, then a line that is just `END`.
-    pub(super) fn here_string(&mut self) -> Shape<'a> {
+    pub(super) fn here_string(&mut self) -> DatumKind<'a> {
         let opener = self.take_until(|c| c == '\n');
         let (start, terminator) = (self.rest, &opener.text["#<<".len()..]);
         while !self.rest.is_empty() {
             let text = self.since(start).text;
             self.take(1);
             if self.take_until(|c| c == '\n').text == terminator {
-                return Shape::Text(text.get(1..).unwrap_or_default().into());
+                return DatumKind::Text(text.get(1..).unwrap_or_default().into());
             }
         }
         self.never_closed(opener)

@@ -18,13 +18,13 @@ pub(super) struct Block {
 
 const RESOURCES: [&str; 3] = ["sprites", "textures", "music"];
 
-pub(super) struct Home<'a> {
+pub(super) struct TargetFile<'a> {
     pub path: String,
     /// Empty for a new file.
     pub text: Piece<'a>,
 }
 
-impl<'a> Home<'a> {
+impl<'a> TargetFile<'a> {
     pub(super) fn of(table: &str, request: &Request<'a>) -> Self {
         let (kin, stem) = match table {
             "doll_parts" => (&[][..], "paperdolls"),

@@ -8,7 +8,7 @@ use modpacker_core::adding::{Addable, Addition, Request, Subject, indent_at, lin
 use modpacker_core::schema::Schema;
 
 use self::dolls::Dolls;
-use self::layout::{Block, Field, Home};
+use self::layout::{Block, Field, TargetFile};
 use super::blocks::{WORDS, table_of};
 use super::words::ENTRY_TABLES;
 use crate::built_in::Adding;
@@ -33,7 +33,7 @@ fn kinds(schema: &'static Schema) -> Vec<Addable<'static>> {
 fn write(request: &Request) -> Result<Addition, String> {
     let mut addition = Addition::default();
     let (table, subject) = (request.kind.table.name, &request.subjects[0]);
-    let home = Home::of(table, request);
+    let home = TargetFile::of(table, request);
     match table {
         "textures" | "sprites" | "music" => {
             let blocks = request.subjects.iter().map(|it| resource(it, request, &mut addition));
@@ -46,7 +46,7 @@ fn write(request: &Request) -> Result<Addition, String> {
             addition.records = parts.len();
 
             // Some modders keep the textures of their parts beside them.
-            let of_textures = Home::of("textures", request);
+            let of_textures = TargetFile::of("textures", request);
             let of_textures = if home.has("textures", request) { &home } else { &of_textures };
             of_textures.add_blocks("textures", &textures, request, &mut addition);
             home.add_blocks(table, &parts, request, &mut addition);
@@ -125,7 +125,7 @@ fn entry(subject: &Subject, request: &Request, addition: &mut Addition) -> Vec<F
 }
 
 /// It is `special`, so that no player draws it before it is written.
-fn event(id: &str, home: &Home, request: &Request, addition: &mut Addition) -> String {
+fn event(id: &str, home: &TargetFile, request: &Request, addition: &mut Addition) -> String {
     addition.leave_to_fill("its script");
     let text = home.text.text;
     let (mut start, mut indent) = ("id: ", "");

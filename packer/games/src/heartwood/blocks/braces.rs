@@ -6,7 +6,7 @@
 use modpacker_core::rules::SYNTAX;
 use modpacker_core::{Finding, Piece};
 
-use super::super::lines::{Line, lines, string_length};
+use super::super::lines::{CodeLine, lines, string_length};
 
 /// No block has this many tokens, and the work grows with their square.
 const MAX_TOKENS: usize = 200;
@@ -15,7 +15,7 @@ const MAX_TOKENS: usize = 200;
 #[derive(Clone, Copy)]
 pub(in crate::heartwood) struct Token<'a> {
     pub piece: Piece<'a>,
-    pub line: Line<'a>,
+    pub line: CodeLine<'a>,
 }
 
 pub(in crate::heartwood) fn tokens(text: Piece<'_>) -> Vec<Token<'_>> {

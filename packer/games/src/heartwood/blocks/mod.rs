@@ -5,7 +5,9 @@ pub(super) mod braces;
 use modpacker_core::rules::{OUT_OF_RANGE, SYNTAX, UNKNOWN_VALUE};
 use modpacker_core::schema::TypeName;
 use modpacker_core::spelling::miscased;
-use modpacker_core::{Clue, Draft, Findings, Piece, Reading, Record, Span, nearest, one_of, shown};
+use modpacker_core::{
+    CascadeHint, Draft, Findings, Piece, Reading, Record, Span, nearest, one_of, shown,
+};
 
 use self::braces::Token;
 use super::lines::{key_and_value, string_length};
@@ -34,14 +36,15 @@ const RESOURCES: [&str; 5] = ["textures", "sprites", "music", "backgrounds", "po
 
 pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
     let tokens = braces::tokens(text);
-    let (mut rest, mut searches) = (&tokens[..], 0..SEARCHES);
+    let (mut rest, mut searches) = (&tokens[..], 0);
     while !rest.is_empty() {
         let length = (1..rest.len()).find(|&at| surely_starts(&rest[at - 1..], context));
         let block = rest.split_off(..length.unwrap_or(rest.len())).unwrap_or_default();
         let parse = |tokens: &[Token]| Parser::read(tokens, rest.first(), context);
-        let faults = |part: &Reading| part.findings.iter().count();
+        let faults = |part: &Reading| part.findings.len();
         let mut best = parse(block);
-        if faults(&best) > 1 && searches.next().is_some() {
+        if faults(&best) > 1 && searches < SEARCHES {
+            searches += 1;
             for (fixed, finding) in braces::fixes(block) {
                 let mut part = parse(&fixed);
                 part.findings.push(finding);
@@ -51,7 +54,9 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
             }
         }
         reading.findings.append(best.findings);
-        best.records.into_iter().for_each(|record| checks::add(record, context, reading));
+        for record in best.records {
+            checks::add(record, context, reading);
+        }
     }
 }
 
@@ -100,7 +105,10 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, brace: &str) -> Option<Span> {
-        (self.peek(0) == brace).then(|| self.next()).flatten().map(|token| token.piece.span)
+        if self.peek(0) != brace {
+            return None;
+        }
+        Some(self.next()?.piece.span)
     }
 
     /// Whether `KIND ID` comes next.
@@ -143,7 +151,7 @@ impl<'a> Parser<'a> {
             self.findings.push(finding.help("remove this: a scenario is known by its `name`"));
         } else if first.text == "}" {
             self.findings
-                .push(SYNTAX.at(first.span, "this `}` closes nothing").clue(Clue::Unopened));
+                .push(SYNTAX.at(first.span, "this `}` closes nothing").hint(CascadeHint::Unopened));
         } else if self.peek(0) == "{" || table_of(word.text).is_some() {
             return self.resource(word, colon, id);
         } else {
@@ -152,7 +160,10 @@ impl<'a> Parser<'a> {
                 shown(first.text)
             );
             self.findings.push(
-                SYNTAX.at(first.span, message).help("a comment starts with `//`").loses(&RESOURCES),
+                SYNTAX
+                    .at(first.span, message)
+                    .help("a comment starts with `//`")
+                    .may_lose_record(&RESOURCES),
             );
             if colon {
                 self.skip_block();
@@ -180,22 +191,23 @@ impl<'a> Parser<'a> {
                 let finding = UNKNOWN_VALUE
                     .at(word.span, format!("`{}` is not a kind of block", shown(word.text)));
                 self.findings.push(if kind.is_some() {
-                    finding.suggest(kind).loses(&[])
+                    finding.suggest(kind).may_lose_record(&[])
                 } else {
-                    finding.help(format!("use {}", one_of(WORDS))).loses(&RESOURCES)
+                    finding.help(format!("use {}", one_of(WORDS))).may_lose_record(&RESOURCES)
                 });
             }
         }
         let (id, extra) = id.first_word();
-        let Some(kind) = kind.filter(|_| !id.is_empty()) else {
-            self.findings.extend(kind.map(|kind| {
-                SYNTAX
-                    .at(word.span, format!("`{kind}` needs an id before its `{{`"))
-                    .loses(&RESOURCES)
-            }));
+        let Some(kind) = kind else {
             self.skip_block();
             return None;
         };
+        if id.is_empty() {
+            let message = format!("`{kind}` needs an id before its `{{`");
+            self.findings.push(SYNTAX.at(word.span, message).may_lose_record(&RESOURCES));
+            self.skip_block();
+            return None;
+        }
         if colon || !matches!(extra.text, "" | "override") || open.is_none() {
             let finding = SYNTAX
                 .at(word.span.to(id.span), "a block starts with its kind, a one-word id and `{`");
@@ -246,33 +258,22 @@ impl<'a> Parser<'a> {
                 return self.unclosed(open);
             };
             self.next();
-            let closed =
-                match values::field(draft, token.piece, self.findings) {
-                    Some((key, value)) if value.is_empty() && self.peek(0) == "{" => {
-                        self.braced(draft, key)
-                    }
-                    Some((key, value))
-                        if key.field.type_name() == TypeName::Group || key.field.repeats =>
-                    {
-                        let message = format!("`{}` takes a block: `{{` must follow", key.name);
-                        self.findings.push(SYNTAX.at(
-                            if value.is_empty() { token.piece.span } else { value.span },
-                            message,
-                        ));
-                        true
-                    }
-                    Some((key, value)) => {
-                        values::read(draft, key, value, token.line, self.context, self.findings);
-                        self.skip_rest_of_text(value);
-                        true
-                    }
-                    None => {
-                        self.skip_braces();
-                        true
-                    }
-                };
-            if !closed {
-                return false;
+            let Some((key, value)) = values::field(draft, token.piece, self.findings) else {
+                self.skip_braces();
+                continue;
+            };
+
+            if value.is_empty() && self.peek(0) == "{" {
+                if !self.braced(draft, key) {
+                    return false;
+                }
+            } else if key.field.type_name() == TypeName::Group || key.field.repeats {
+                let at = if value.is_empty() { token.piece.span } else { value.span };
+                let message = format!("`{}` takes a block: `{{` must follow", key.name);
+                self.findings.push(SYNTAX.at(at, message));
+            } else {
+                values::read(draft, key, value, token.line, self.context, self.findings);
+                self.skip_rest_of_text(value);
             }
         }
         true
@@ -293,10 +294,11 @@ impl<'a> Parser<'a> {
     fn unclosed(&mut self, open: Span) -> bool {
         let mut finding = SYNTAX
             .at(open, "this block is never closed")
-            .clue(Clue::Unclosed)
+            .hint(CascadeHint::Unclosed)
             .help("add a `}` after its last field");
-        let next = self.tokens.first().map(|next| next.piece.span).or(self.following);
-        finding.related.extend(next.map(|next| (next, "the next block starts here".into())));
+        if let Some(next) = self.tokens.first().map(|next| next.piece.span).or(self.following) {
+            finding = finding.related(next, "the next block starts here");
+        }
         self.findings.push(finding);
         false
     }
@@ -353,21 +355,15 @@ impl<'a> Parser<'a> {
     }
 
     fn braced_list(&mut self, draft: &mut Draft, key: Key, open: Span) {
-        let words = self
-            .tokens
-            .iter()
-            .take_while(|token| !token.piece.text.contains(['{', '}', ':']))
-            .count();
-        let words = self.tokens.split_off(..words).unwrap_or_default();
+        let is_word = |token: &&Token| !token.piece.text.contains(['{', '}', ':']);
+        let count = self.tokens.iter().take_while(is_word).count();
+        let words = self.tokens.split_off(..count).unwrap_or_default();
+        let items = words.iter().flat_map(|it| values::items(it.piece));
+
         if !key.field.is_list() {
-            self.findings
-                .push(SYNTAX.at(open, format!("`{}` takes one value, without braces", key.name)));
-        } else if let Some(list) = values::list(
-            draft,
-            key,
-            words.iter().flat_map(|it| values::items(it.piece)),
-            self.findings,
-        ) {
+            let message = format!("`{}` takes one value, without braces", key.name);
+            self.findings.push(SYNTAX.at(open, message));
+        } else if let Some(list) = values::list(draft, key, items, self.findings) {
             draft.store(key, list, open, self.findings);
         }
         if self.eat("}").is_none() {

@@ -9,9 +9,9 @@ use modpacker_core::{
 use modpacker_format::Value;
 
 use super::constants::{Constant, Constants};
-use super::facts::{BareName, ConstantUse, Facts, Named, Script, Target};
-use super::operands::{self, Certain, Operands};
-use super::tree::{self, Declared, Expr, ExprKind, Kind, Unit};
+use super::facts::{BareName, ConstantUse, Facts, IdSource, Named, Script};
+use super::operands::{self, KnownType, Operands};
+use super::tree::{self, Declared, Expr, ExprKind, StatementKind, Unit};
 use super::vocabulary::form;
 use crate::aliases::{Context, Key};
 use crate::heartwood::rules::{UNKNOWN_FUNCTION, WRONG_ARGUMENTS};
@@ -36,11 +36,11 @@ pub(super) fn check(
         checker.signature(word.text, keys.iter().copied(), true, args, word.span);
     }
     tree::visit(&unit.body, &mut |statement| match &statement.kind {
-        Kind::Instruction { form, written, args, .. } => {
+        StatementKind::Instruction { form, written, args, .. } => {
             checker.signature(written, keys(form), form.inferred, args, statement.span)
         }
         kind => {
-            if let Kind::Go { event, returns, .. } = kind {
+            if let StatementKind::Go { event, returns, .. } = kind {
                 let role = if *returns { Role::Call } else { Role::Goto };
                 checker.ids(event, context.schema.kind("events"), role);
             }
@@ -130,31 +130,8 @@ impl Checker<'_> {
     ) {
         let types: Vec<_> = args.iter().map(|arg| self.infer(arg)).collect();
         let count = fields.len();
-        let open_ended = fields.clone().any(|key| key.field.is_list());
-        if !args.iter().any(Expr::hides_count) {
-            if let Some(missing) = fields.clone().nth(args.len()).filter(|key| key.field.required) {
-                // An empty `-item:` may be what the game calls `-item`.
-                let severity = if is_inferred || written == "-item:" {
-                    Severity::Warning
-                } else {
-                    Severity::Error
-                };
-                let finding = WRONG_ARGUMENTS
-                    .at(at, format!("`{written}` is missing its argument `{}`", missing.name));
-                self.findings.push(
-                    finding
-                        .severity(severity)
-                        .help(format!("`{}`: {}", missing.name, missing.field.doc)),
-                );
-            } else if let Some(extra) = args.get(count).filter(|_| !open_ended) {
-                let message = format!(
-                    "`{written}` takes {}, and has {}",
-                    plural(count, "argument"),
-                    args.len()
-                );
-                self.findings.push(WRONG_ARGUMENTS.at(extra.span, message));
-            }
-        }
+        self.argument_count(written, fields.clone(), is_inferred, args, at);
+
         let placed = args
             .iter()
             .zip(types)
@@ -165,34 +142,60 @@ impl Checker<'_> {
                 self.facts.bare_names.push(BareName { at: arg.span, kinds, choices });
             }
 
-            let wanted =
-                if key.field.type_name() == TypeName::Int { Certain::Int } else { Certain::Text };
+            let ty = key.field.type_name();
+            let wanted = if ty == TypeName::Int { KnownType::Int } else { KnownType::Text };
             // A number shown as text is fine.
-            let fits = |found: &Certain| {
-                *found == wanted
-                    || (key.field.type_name(), *found) == (TypeName::Text, Certain::Int)
+            let fits = |found| {
+                found == wanted
+                    || ty == TypeName::Data
+                    || (ty, found) == (TypeName::Text, KnownType::Int)
             };
-            match certain.filter(|found| key.field.type_name() != TypeName::Data && !fits(found)) {
-                Some(found) => {
-                    let wanted = if key.field.type_name() == TypeName::Ref {
-                        "an id in quotes"
-                    } else {
-                        wanted.noun()
-                    };
-                    let message = format!("`{written}` needs {wanted} here, not {}", found.noun());
-                    self.findings.push(WRONG_ARGUMENTS.at(arg.span, message));
-                }
-                None if key.field.type_name() == TypeName::Ref => {
-                    self.ids(arg, key.field.to(), key.field.role.unwrap_or_default())
-                }
-                None => self.literals(
-                    Key {
-                        name: self.own_name(written).filter(|_| count == 1).unwrap_or(key.name),
-                        ..key
-                    },
-                    arg,
-                ),
+            if let Some(found) = certain
+                && !fits(found)
+            {
+                let wanted = if ty == TypeName::Ref { "an id in quotes" } else { wanted.noun() };
+                let message = format!("`{written}` needs {wanted} here, not {}", found.noun());
+                self.findings.push(WRONG_ARGUMENTS.at(arg.span, message));
+            } else if ty == TypeName::Ref {
+                self.ids(arg, kinds, key.field.role.unwrap_or_default());
+            } else if count == 1
+                && let Some(name) = self.own_name(written)
+            {
+                self.literals(Key { name, ..key }, arg);
+            } else {
+                self.literals(key, arg);
             }
+        }
+    }
+
+    fn argument_count(
+        &mut self,
+        written: &str,
+        mut fields: impl ExactSizeIterator<Item = Key> + Clone,
+        is_inferred: bool,
+        args: &[Expr],
+        at: Span,
+    ) {
+        if args.iter().any(Expr::hides_count) {
+            return;
+        }
+
+        let count = fields.len();
+        if let Some(missing) = fields.clone().nth(args.len())
+            && missing.field.required
+        {
+            // An empty `-item:` may be what the game calls `-item`.
+            let is_certain = !is_inferred && written != "-item:";
+            let finding = WRONG_ARGUMENTS
+                .at(at, format!("`{written}` is missing its argument `{}`", missing.name))
+                .severity(if is_certain { Severity::Error } else { Severity::Warning });
+            self.findings.push(finding.help(format!("`{}`: {}", missing.name, missing.field.doc)));
+        } else if let Some(extra) = args.get(count)
+            && !fields.any(|key| key.field.is_list())
+        {
+            let takes = plural(count, "argument");
+            let message = format!("`{written}` takes {takes}, and has {}", args.len());
+            self.findings.push(WRONG_ARGUMENTS.at(extra.span, message));
         }
     }
 
@@ -224,16 +227,17 @@ impl Checker<'_> {
         if matches!(expr.kind, ExprKind::Call(name, _) if name != "rand_entry") {
             return;
         }
-        for target in Target::all_in(expr) {
+        for target in IdSource::all_in(expr) {
             match target {
-                Target::Id(Named { name, at }) => {
-                    let reference = reference(&name, at, kinds, self.context, self.findings);
-                    self.record.references.extend(reference.map(|it| Reference { role, ..it }));
+                IdSource::Id(Named { name, at }) => {
+                    if let Some(used) = reference(&name, at, kinds, self.context, self.findings) {
+                        self.record.references.push(Reference { role, ..used });
+                    }
                 }
-                Target::Constant(constant) => {
+                IdSource::Constant(constant) => {
                     self.facts.constant_uses.push(ConstantUse { constant, kinds, role })
                 }
-                Target::Computed(Named { name, at }) => {
+                IdSource::Computed(Named { name, at }) => {
                     let pattern = |kind: &'static String| {
                         Occurrence::new(kind, name.clone(), at, role).spelt(Spelling::Computed)
                     };
@@ -244,23 +248,20 @@ impl Checker<'_> {
     }
 
     /// Checks `expr` and all within it, and gives its type where that is certain.
-    fn infer(&mut self, expr: &Expr) -> Option<Certain> {
+    fn infer(&mut self, expr: &Expr) -> Option<KnownType> {
         let schema = self.context.schema;
         match &expr.kind {
-            ExprKind::Int(_) | ExprKind::Decimal(_) => Some(Certain::Int),
-            ExprKind::Text(_) => Some(Certain::Text),
+            ExprKind::Int(_) | ExprKind::Decimal(_) => Some(KnownType::Int),
+            ExprKind::Text(_) => Some(KnownType::Text),
             ExprKind::Variable(_) | ExprKind::Faulty(_) => None,
             ExprKind::Constant(name) | ExprKind::Regional(name) => {
-                self.record.references.push(Reference::new(
-                    schema.kind("constants"),
-                    *name,
-                    expr.span,
-                ));
+                let constants = schema.kind("constants");
+                self.record.references.push(Reference::new(constants, *name, expr.span));
                 None
             }
             ExprKind::List(items) => {
                 self.common(items);
-                Some(Certain::List)
+                Some(KnownType::List)
             }
             ExprKind::Call(name, args) => self.call(name, args, expr.span),
             ExprKind::Prefix(operator, operand) => {
@@ -289,27 +290,29 @@ impl Checker<'_> {
         }
     }
 
-    fn call(&mut self, name: &str, args: &[Expr], at: Span) -> Option<Certain> {
+    fn call(&mut self, name: &str, args: &[Expr], at: Span) -> Option<KnownType> {
         let Some((name, form)) = form(self.context.schema, "functions", name) else {
             let reference = Reference::new(self.context.schema.kind("functions"), name, at);
             self.record.references.push(Reference { rule: &UNKNOWN_FUNCTION, ..reference });
             match self.context.signatures.get("functions", name, self.context.schema) {
                 Some(keys) => self.signature(name, keys.iter().copied(), true, args, at),
-                None => drop(self.common(args)),
+                None => {
+                    self.common(args);
+                }
             }
             return None;
         };
         self.signature(name, keys(form), form.inferred, args, at);
         match form.kind.as_deref() {
-            Some("int") => Some(Certain::Int),
-            Some("text") => Some(Certain::Text),
+            Some("int") => Some(KnownType::Int),
+            Some("text") => Some(KnownType::Text),
             _ => None,
         }
     }
 
     /// Checks each, and gives the type that all of them have.
-    fn common(&mut self, items: &[Expr]) -> Option<Certain> {
+    fn common(&mut self, items: &[Expr]) -> Option<KnownType> {
         let types = items.iter().map(|item| self.infer(item));
-        types.reduce(|a, b| a.filter(|_| a == b)).flatten()
+        types.reduce(|a, b| if a == b { a } else { None }).flatten()
     }
 }

@@ -9,7 +9,7 @@ use modpacker_script::flow::CommentedOut;
 
 use super::vocabulary::form;
 use crate::aliases::Context;
-use crate::heartwood::lines::Line;
+use crate::heartwood::lines::CodeLine;
 
 /// The attributes by which the game starts an event.
 const STARTING: [&str; 4] = ["starter", "enchantment", "group", "loc"];
@@ -22,7 +22,7 @@ pub(super) fn commented_out(context: &Context, reading: &Reading) -> Vec<Comment
     });
     let texts = reading.read_as.keys().filter_map(|&file| context.folder.text(file));
     let texts = texts.filter(|file| file.text.contains("//") || file.text.contains("---"));
-    let comments = texts.flat_map(Piece::lines).map(|line| Line::of_code(line).comment);
+    let comments = texts.flat_map(Piece::lines).map(|line| CodeLine::of_code(line).comment);
 
     let mut found = Vec::new();
     for comment in comments.filter(|comment| !comment.is_empty()) {
@@ -32,7 +32,7 @@ pub(super) fn commented_out(context: &Context, reading: &Reading) -> Vec<Comment
             found.push(CommentedOut { kind, name, script: None, at, is_in_unread_file: false })
         };
 
-        let code = Line::of_code(code).code.text;
+        let code = CodeLine::of_code(code).code.text;
         let is_separator = |c: char| c.is_whitespace() || ":{}".contains(c);
         let words: Vec<_> = code.split(is_separator).filter(|word| !word.is_empty()).collect();
         match words[..] {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use modpacker_core::{Name, Span};
 use modpacker_format::Value;
 
-use super::facts::{Named, Target};
+use super::facts::{IdSource, Named};
 use super::lexer::is_name;
 use crate::aliases::Context;
 
@@ -44,9 +44,14 @@ impl Constant {
                 self.at?.range()?.start + (id.as_ptr() as usize - self.text.as_ptr() as usize);
             Some(self.at?.file.span(start..start + id.len()))
         };
-        let ids = self.text.split(['|', '\\']).map(|id| id.trim().trim_matches('"'));
-        ids.map(|id| (!id.is_empty() && id.chars().all(is_name)).then(|| (id, placed(id))))
-            .collect()
+        let mut ids = Vec::new();
+        for id in self.text.split(['|', '\\']).map(|id| id.trim().trim_matches('"')) {
+            if id.is_empty() || !id.chars().all(is_name) {
+                return None;
+            }
+            ids.push((id, placed(id)));
+        }
+        Some(ids)
     }
 }
 
@@ -58,12 +63,8 @@ impl Constants {
         let theirs = context.neighbours("constants");
         let theirs = theirs
             .filter_map(|(id, constant)| Some(Constant::new(id, constant.get("value")?, None)));
-        Self(
-            theirs
-                .chain(own.iter().cloned())
-                .map(|constant| (constant.id.clone(), constant))
-                .collect(),
-        )
+        let all = theirs.chain(own.iter().cloned());
+        Self(all.map(|constant| (constant.id.clone(), constant)).collect())
     }
 
     pub(super) fn get(&self, id: &str) -> Option<&Constant> {
@@ -72,18 +73,18 @@ impl Constants {
 
     /// Every id that `targets` may come to, at the place of its target, and whether those are
     /// certain to be all.
-    pub(super) fn ids<'a>(&'a self, targets: &'a [Target]) -> (Vec<(&'a str, Span)>, bool) {
+    pub(super) fn ids<'a>(&'a self, targets: &'a [IdSource]) -> (Vec<(&'a str, Span)>, bool) {
         let (mut ids, mut are_all) = (Vec::new(), true);
         for target in targets {
             match target {
-                Target::Id(Named { name, at }) => ids.push((name.as_str(), *at)),
-                Target::Constant(Named { name, at }) => {
+                IdSource::Id(Named { name, at }) => ids.push((name.as_str(), *at)),
+                IdSource::Constant(Named { name, at }) => {
                     match self.get(name).and_then(Constant::ids) {
                         Some(more) => ids.extend(more.into_iter().map(|(id, _)| (id, *at))),
                         None => are_all = false,
                     }
                 }
-                Target::Computed(_) => are_all = false,
+                IdSource::Computed(_) => are_all = false,
             }
         }
         (ids, are_all)

@@ -70,7 +70,9 @@ pub(super) fn events_fit_their_uses(scripts: &[Script], context: &Context, readi
         let (id, owner) = (reference.id.as_str(), reference.owner.map(record));
         match reference.role {
             Role::Tests => awaited.push((id, reference.span)),
-            Role::Quest => drop(goals.insert(id)),
+            Role::Quest => {
+                goals.insert(id);
+            }
             _ if owner.is_some_and(|it| it.table == "scenarios") => {
                 let listed = owner.and_then(|scenario| scenario.get("enchant_events"));
                 let listed = listed.as_ref().and_then(|it| it.as_list()).unwrap_or_default();

@@ -8,7 +8,7 @@ use super::lexer::{Lexer, Token};
 use super::vocabulary::form;
 use crate::aliases::{Call, Key, Meaning, Syntax, Words};
 use crate::heartwood::editing::mark_value;
-use crate::heartwood::lines::Line;
+use crate::heartwood::lines::CodeLine;
 
 struct Marker<'a, 's> {
     lexer: Lexer<'a, 'a>,
@@ -47,7 +47,7 @@ impl<'a> Marker<'a, '_> {
             return self.take(self.lexer.bare_id(), Meaning::Definition(LABELS));
         }
         if word.is_empty() {
-            self.lexer.take(self.lexer.peek().1);
+            self.lexer.take_token();
             return;
         }
         if word.text == "id" {
@@ -89,7 +89,7 @@ impl<'a> Marker<'a, '_> {
     }
 
     fn text(&mut self) {
-        self.take(Line::of_text(self.lexer.rest).code, Meaning::Text);
+        self.take(CodeLine::of_text(self.lexer.rest).code, Meaning::Text);
     }
 
     fn call(&self, name: &'static str, form: &'static Form, start: usize) -> Call {
@@ -127,7 +127,7 @@ impl<'a> Marker<'a, '_> {
         while !self.lexer.at_end() && !self.lexer.at("}") && self.lexer.bare_id().text != "else" {
             let (id, is_other_choice) = (self.lexer.bare_id(), self.lexer.last.text == "|");
             if id.is_empty() {
-                self.lexer.take(self.lexer.peek().1);
+                self.lexer.take_token();
                 continue;
             }
             if !is_other_choice || call.arguments.is_empty() {
@@ -163,7 +163,9 @@ impl<'a> Marker<'a, '_> {
             let is_in_brackets = open.len() > 1;
             match (token, open.last_mut().and_then(Option::as_mut)) {
                 (Token::Mark(")" | "]"), _) if is_in_brackets => {
-                    open.pop().flatten().into_iter().for_each(|call| self.finish(call))
+                    if let Some(call) = open.pop().flatten() {
+                        self.finish(call);
+                    }
                 }
                 (Token::Mark(","), Some(call)) => {
                     call.arguments.push(piece.range().end..piece.range().end)

@@ -35,20 +35,25 @@ impl<'a> Parser<'a, '_> {
         if self.expanded_bytes > MAX_EXPANSION || self.expansion_depth == MAX_DEPTH {
             return None;
         }
-        let inner = Lexer::new(Piece::new(at.file, text), &[]);
-        let outer = (std::mem::replace(&mut self.lexer, inner), std::mem::take(&mut self.findings));
+
+        let outer = std::mem::replace(&mut self.lexer, Lexer::new(Piece::new(at.file, text), &[]));
+        let findings = std::mem::take(&mut self.findings);
         let in_condition = std::mem::take(&mut self.in_condition);
         self.expansion_depth += 1;
+
         let parsed = parse(self).ok();
-        let (is_whole, is_list) =
-            (self.lexer.at_end(), self.lexer.at(",") || text.starts_with("..."));
+        let mut value = if self.lexer.at_end() { parsed } else { None };
+        let is_list = self.lexer.at(",") || text.starts_with("...");
+
         self.expansion_depth -= 1;
-        ((self.lexer, self.findings), self.in_condition) = (outer, in_condition);
-        let mut value = parsed.filter(|_| is_whole);
+        (self.lexer, self.findings, self.in_condition) = (outer, findings, in_condition);
+
         if self.expansion_depth == 0 {
             let is_no_value = value.is_none() && !is_list;
             self.expansions.push(Expansion { at, name: name.into(), is_no_value });
-            value.iter_mut().for_each(|value| value.move_to(at));
+            if let Some(value) = &mut value {
+                value.move_to(at);
+            }
         }
         value.map(|value| value.kind)
     }
@@ -96,13 +101,8 @@ fn check_again(
     arguments::check(&mut unit, context, &mut facts, &mut findings);
     let assignments = variables::assignments(&unit.body);
     loops::check(&unit.body, &assignments, &mut findings);
-    variables::note(
-        &unit.body,
-        &assignments,
-        &tree::unclear_names(&unit.body),
-        context.schema,
-        &mut facts,
-    );
+    let unclear = tree::unclear_names(&unit.body);
+    variables::note(&unit.body, &assignments, &unclear, context.schema, &mut facts);
     if let Some(kept) = &mut script.facts {
         kept.reads = facts.reads;
     }
@@ -166,6 +166,6 @@ pub(super) fn constants_are_used(context: &Context, reading: &mut Reading) {
         let help = format!("use it as `#{}`, or remove it", shown(&constant.id));
         reading
             .findings
-            .push(NEVER_READ.at(constant.span, message).concerns(&constant.id).help(help));
+            .push(NEVER_READ.at(constant.span, message).unless_named(&constant.id).help(help));
     }
 }

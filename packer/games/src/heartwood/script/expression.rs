@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::{OUT_OF_RANGE, SYNTAX};
 use modpacker_core::spelling::typography;
-use modpacker_core::{Finding, Fix, Piece, Span};
+use modpacker_core::{Piece, Span};
 
 use super::lexer::Token;
 use super::parser::{Fault, Parser};
@@ -22,10 +22,10 @@ const LEVELS: [&[&str]; 7] = [
     &["*", "/", "%"],
 ];
 
-type Parsed<'a> = Result<Expr<'a>, Fault>;
+type ExprResult<'a> = Result<Expr<'a>, Fault>;
 
 impl<'a> Parser<'a, '_> {
-    pub(super) fn expression(&mut self) -> Parsed<'a> {
+    pub(super) fn expression(&mut self) -> ExprResult<'a> {
         self.nested(|this| {
             let condition = this.chain(0)?;
             let Some(mark) = this.lexer.eat("?") else { return Ok(condition) };
@@ -41,7 +41,7 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
+    fn nested(&mut self, parse: impl FnOnce(&mut Self) -> ExprResult<'a>) -> ExprResult<'a> {
         if self.expression_depth == MAX_NESTING {
             return Err(self.too_deep(self.lexer.peek().1.span));
         }
@@ -52,7 +52,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// An expression that runs from `start` to what was taken last.
-    pub(super) fn node(&mut self, kind: ExprKind<'a>, start: Span) -> Parsed<'a> {
+    pub(super) fn node(&mut self, kind: ExprKind<'a>, start: Span) -> ExprResult<'a> {
         let node = Expr::new(kind, start.to(self.lexer.last.span));
         if node.height > MAX_NESTING { Err(self.too_deep(start)) } else { Ok(node) }
     }
@@ -66,7 +66,7 @@ impl<'a> Parser<'a, '_> {
             _ => return None,
         };
         let level = LEVELS.iter().position(|level| level.contains(&mark))?;
-        (!self.body_starts_here()).then_some((level, mark))
+        if self.body_starts_here() { None } else { Some((level, mark)) }
     }
 
     /// In `if hurt +hp 5`, the `+hp` starts the body; in `if luck +mag > 3` it does not.
@@ -88,7 +88,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Operators of level `loosest` and tighter.
-    fn chain(&mut self, loosest: usize) -> Parsed<'a> {
+    fn chain(&mut self, loosest: usize) -> ExprResult<'a> {
         let mut left = self.prefixed()?;
         while let Some((level, _)) = self.operator().filter(|(level, _)| *level >= loosest) {
             let start = left.span;
@@ -129,14 +129,14 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn take_mark(&mut self) -> Piece<'a> {
-        let typed = self.lexer.take(self.lexer.peek().1);
+        let typed = self.lexer.take_token();
         self.findings.extend(typography(typed));
         typed
     }
 
     /// The word `not`, and what it negates.
-    fn negation(&mut self) -> Parsed<'a> {
-        let word = self.lexer.take(self.lexer.peek().1);
+    fn negation(&mut self) -> ExprResult<'a> {
+        let word = self.lexer.take_token();
         let with_blanks = word.span.to(self.lexer.rest.split_at(0).0.span);
         let operand = self.nested(Self::prefixed)?;
 
@@ -151,7 +151,7 @@ impl<'a> Parser<'a, '_> {
         self.node(ExprKind::Prefix("!", Box::new(operand)), word.span)
     }
 
-    fn prefixed(&mut self) -> Parsed<'a> {
+    fn prefixed(&mut self) -> ExprResult<'a> {
         if self.at_word_not() {
             return self.negation();
         }
@@ -168,7 +168,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn indexed(&mut self) -> Parsed<'a> {
+    fn indexed(&mut self) -> ExprResult<'a> {
         let mut value = self.primary()?;
         while let Some(open) = self.lexer.eat("[") {
             let (start, index) = (value.span, self.expression()?);
@@ -178,7 +178,7 @@ impl<'a> Parser<'a, '_> {
         Ok(value)
     }
 
-    fn primary(&mut self) -> Parsed<'a> {
+    fn primary(&mut self) -> ExprResult<'a> {
         let (token, piece) = self.lexer.peek();
         if !matches!(
             token,
@@ -212,7 +212,11 @@ impl<'a> Parser<'a, '_> {
         self.node(kind, piece.span)
     }
 
-    fn constant(&mut self, typed: Piece<'a>, parse: fn(&mut Self) -> Parsed<'a>) -> ExprKind<'a> {
+    fn constant(
+        &mut self,
+        typed: Piece<'a>,
+        parse: fn(&mut Self) -> ExprResult<'a>,
+    ) -> ExprKind<'a> {
         let name = &typed.text[1..];
         self.expand(name, typed.span, parse).unwrap_or(ExprKind::Constant(name))
     }
@@ -245,10 +249,13 @@ impl<'a> Parser<'a, '_> {
             let finding = typography(typed.part(&typed.text[at..at + curly.len_utf8()]));
             // In “a "b" c”, the text that we have read ends too early, so its fix is not certain.
             let ends_early = quotes[1] == Some('"') && self.lexer.code().text.contains('”');
-            let fix = (!ends_early).then(|| {
-                Box::new(Fix { at: typed.span, text: format!("\"{}\"", inside.as_str()) })
-            });
-            self.findings.extend(finding.map(|finding| Finding { fix, ..finding }));
+            if let Some(mut finding) = finding {
+                finding = finding.fix(typed.span, format!("\"{}\"", inside.as_str()));
+                if ends_early {
+                    finding.fix = None;
+                }
+                self.findings.push(finding);
+            }
         }
         unescape(inside.as_str())
     }
@@ -257,7 +264,7 @@ impl<'a> Parser<'a, '_> {
     fn select(
         &mut self,
         open: Span,
-        item: fn(&mut Self) -> Parsed<'a>,
+        item: fn(&mut Self) -> ExprResult<'a>,
     ) -> Result<ExprKind<'a>, Fault> {
         let (mut after, (token, typed)) = (self.lexer, self.lexer.peek());
         after.take(typed);
@@ -290,7 +297,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// An expression, or a list that is spread out.
-    pub(super) fn argument(&mut self) -> Parsed<'a> {
+    pub(super) fn argument(&mut self) -> ExprResult<'a> {
         if !self.lexer.at("...") {
             return self.expression();
         }
@@ -304,7 +311,7 @@ impl<'a> Parser<'a, '_> {
         &mut self,
         closer: &str,
         open: Span,
-        item: fn(&mut Self) -> Parsed<'a>,
+        item: fn(&mut Self) -> ExprResult<'a>,
     ) -> Result<Vec<Expr<'a>>, Fault> {
         let (mut items, mut broken) = (Vec::new(), false);
         if self.lexer.eat(closer).is_some() {
@@ -313,7 +320,8 @@ impl<'a> Parser<'a, '_> {
         loop {
             // A line that ends in a comma plainly goes on. Whether the game follows is not known.
             if self.lexer.at_end() && (!items.is_empty() || closer == "}" && !self.in_condition) {
-                if !std::mem::replace(&mut broken, true) {
+                if !broken {
+                    broken = true;
                     self.undocumented(
                         open,
                         "this list runs over the end of its line",
@@ -355,7 +363,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// A bare id, or a select of them. It comes to the same tree as the quoted form would.
-    pub(super) fn id(&mut self) -> Parsed<'a> {
+    pub(super) fn id(&mut self) -> ExprResult<'a> {
         let (mut separators, mut branches) = (String::new(), vec![self.nested(Self::single_id)?]);
         while let Some(separator) = self.lexer.eat("|").or_else(|| self.lexer.eat("\\")) {
             separators.push_str(separator.text);
@@ -369,7 +377,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn single_id(&mut self) -> Parsed<'a> {
+    fn single_id(&mut self) -> ExprResult<'a> {
         let (token, piece) = self.lexer.peek();
         match token {
             Token::Text => self.primary(),

@@ -64,7 +64,7 @@ pub(super) struct Facts {
     /// All its text, if it uses any constant.
     pub text_with_constants: Option<Span>,
     pub labels: Vec<Label>,
-    pub jumps: Vec<Target>,
+    pub jumps: Vec<IdSource>,
     pub assignments: Vec<Assignment>,
     /// What a line that is not understood may set.
     pub may_set: Vec<Name>,
@@ -92,14 +92,14 @@ impl Named {
 
 /// One thing that an expression may come to, where an id or a label is needed.
 #[derive(Clone, PartialEq)]
-pub(super) enum Target {
+pub(super) enum IdSource {
     Id(Named),
     Constant(Named),
     /// With the text that it is known to start with.
     Computed(Named),
 }
 
-impl Target {
+impl IdSource {
     pub(super) fn all_in(expr: &Expr) -> Vec<Self> {
         let named = |name: &str| Named::new(name, expr.span);
         vec![match &expr.kind {
@@ -149,7 +149,7 @@ pub(super) struct Assignment {
 /// A `goto` or a `call`.
 #[derive(Clone, PartialEq)]
 pub(super) struct Call {
-    pub targets: Vec<Target>,
+    pub targets: Vec<IdSource>,
     pub returns: bool,
     /// `None` if their number is hidden.
     pub arguments: Option<usize>,

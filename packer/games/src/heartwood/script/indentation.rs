@@ -1,13 +1,13 @@
 //! Finds indentation that says something else than the code does. The game ignores it.
 
-use modpacker_core::{Clue, Finding, Span};
+use modpacker_core::{CascadeHint, Finding, Span, plural};
 
 use super::parser::Parser;
 use crate::heartwood::rules::MISLEADING_INDENTATION;
 
 /// A statement that stands without braces below the word that governs it.
 #[derive(Clone, Copy)]
-pub(super) struct Bare<'a> {
+pub(super) struct BareStatement<'a> {
     pub indent: &'a str,
     pub at: Span,
 }
@@ -21,7 +21,7 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn indent(&self, at: Span) -> Option<&'a str> {
         let before = self.text.text.get(..at.range()?.start)?;
         let code = before.trim_end_matches([' ', '\t']);
-        (code.is_empty() || code.ends_with('\n')).then(|| &before[code.len()..])
+        if code.is_empty() || code.ends_with('\n') { Some(&before[code.len()..]) } else { None }
     }
 
     /// The blanks before the line of `at`, where only `}` and `else` may stand before it.
@@ -31,14 +31,17 @@ impl<'a> Parser<'a, '_> {
         let before = before.strip_suffix('}').unwrap_or(before).trim_end_matches([' ', '\t']);
         let line = self.text.text.get(before.len()..at.range()?.start)?;
         let indent = &line[..line.len() - line.trim_start().len()];
-        (before.is_empty() || before.ends_with('\n')).then_some(indent)
+        if before.is_empty() || before.ends_with('\n') { Some(indent) } else { None }
     }
 
     /// The statement that starts here, if it starts a line.
-    pub(super) fn next_line(&mut self) -> Option<Bare<'a>> {
+    pub(super) fn next_line(&mut self) -> Option<BareStatement<'a>> {
         self.lexer.skip_blank_lines();
         let at = if self.lexer.at("{") { self.lexer.peek().1 } else { self.lexer.first_word() };
-        Some(Bare { indent: self.indent(at.span)?, at: at.span }).filter(|_| !at.is_empty())
+        if at.is_empty() {
+            return None;
+        }
+        Some(BareStatement { indent: self.indent(at.span)?, at: at.span })
     }
 
     /// Reports the next statement if it is indented like `last`, the last one that `word` governs.
@@ -46,11 +49,11 @@ impl<'a> Parser<'a, '_> {
         &mut self,
         word: &str,
         at: Span,
-        last: Option<Bare>,
+        last: Option<BareStatement>,
         governs: &str,
     ) {
-        let Some(last) = last.filter(|_| self.findings.is_empty()) else { return };
-        if !self.indent_of_line(at).is_some_and(|outer| is_deeper(last.indent, outer)) {
+        let (Some(last), Some(outer)) = (last, self.indent_of_line(at)) else { return };
+        if !self.findings.is_empty() || !is_deeper(last.indent, outer) {
             return;
         }
         let is_statement = |this: &Self| {
@@ -59,8 +62,9 @@ impl<'a> Parser<'a, '_> {
                 && !word.starts_with('@')
                 && !this.draft.schema.contains_key(word)
         };
-        if let Some(next) =
-            self.next_line().filter(|it| it.indent == last.indent && is_statement(self))
+        if let Some(next) = self.next_line()
+            && next.indent == last.indent
+            && is_statement(self)
         {
             let message = format!(
                 "this is indented as if it belonged to the `{word}`, but it runs in any case"
@@ -75,7 +79,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reports an outcome that is indented less than the first, as if it followed them all.
-    pub(super) fn check_outcomes(&mut self, word: &str, at: Span, outcomes: &[Option<Bare>]) {
+    pub(super) fn check_outcomes(
+        &mut self,
+        word: &str,
+        at: Span,
+        outcomes: &[Option<BareStatement>],
+    ) {
         let (Some(Some(first)), Some(outer)) = (outcomes.first(), self.indent_of_line(at)) else {
             return;
         };
@@ -97,12 +106,7 @@ impl<'a> Parser<'a, '_> {
             self.misleading
                 .push(finding.help("put the lines of one outcome in `{ }`; `{}` does nothing"));
         } else if let Some(&last) = outcomes.last() {
-            self.check_next_line(
-                word,
-                at,
-                last,
-                &modpacker_core::plural(outcomes.len(), "statement"),
-            );
+            self.check_next_line(word, at, last, &plural(outcomes.len(), "statement"));
         }
     }
 
@@ -112,8 +116,8 @@ impl<'a> Parser<'a, '_> {
             return;
         };
         let is_aligned = |outer: &&Span| self.indent_of_line(**outer) == Some(indent);
-        if let Some(&outer) =
-            self.open_ifs.iter().rfind(is_aligned).filter(|_| is_deeper(own, indent))
+        if is_deeper(own, indent)
+            && let Some(&outer) = self.open_ifs.iter().rfind(is_aligned)
         {
             let message =
                 "this `else` is indented like the outer `if`, but belongs to the inner one";
@@ -125,5 +129,5 @@ impl<'a> Parser<'a, '_> {
 }
 
 fn misleading(at: Span, message: impl Into<String>) -> Finding {
-    MISLEADING_INDENTATION.at(at, message).clue(Clue::Indented)
+    MISLEADING_INDENTATION.at(at, message).hint(CascadeHint::Indented)
 }

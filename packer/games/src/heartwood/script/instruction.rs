@@ -6,8 +6,8 @@ use modpacker_core::spelling::{made_plain, miscased, typography};
 use modpacker_core::{Piece, Reference, Span, nearest, shown};
 
 use super::parser::{Closers, ELSE_IF, Fault, Parser};
-use super::tree::{Declared, Expr, ExprKind, Kind};
-use crate::heartwood::lines::Line;
+use super::tree::{Declared, Expr, ExprKind, StatementKind};
+use crate::heartwood::lines::CodeLine;
 use crate::heartwood::rules::{TOO_FEW_OUTCOMES, UNKNOWN_INSTRUCTION, WRONG_ARGUMENTS};
 
 impl<'a> Parser<'a, '_> {
@@ -85,9 +85,9 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// One statement, or `None` for an attribute. `typed` is its first word.
-    pub(super) fn line(&mut self, typed: Piece<'a>) -> Result<Option<Kind<'a>>, Fault> {
+    pub(super) fn line(&mut self, typed: Piece<'a>) -> Result<Option<StatementKind<'a>>, Fault> {
         if let Some(open) = self.lexer.eat("{") {
-            return Ok(Some(Kind::Block(self.block(open.span))));
+            return Ok(Some(StatementKind::Block(self.block(open.span))));
         }
         if self.lexer.eat("@").is_some() {
             return self.label().map(Some);
@@ -113,7 +113,9 @@ impl<'a> Parser<'a, '_> {
         else {
             self.declared_arguments(typed);
             self.excused = true;
-            meant.inspect(|meant| self.attempted_attribute(meant, at));
+            if let Some(meant) = meant {
+                self.attempted_attribute(meant, at);
+            }
             return Ok(Some(self.unknown(start.code(), meant)));
         };
         let kind = match word {
@@ -123,10 +125,9 @@ impl<'a> Parser<'a, '_> {
             "else" | "choice" => return Ok(Some(self.out_of_place(word, typed))),
             _ if word.starts_with("ch_") => return Ok(Some(self.choice(word, at))),
             "label" => self.label()?,
-            "end" => {
-                Kind::End((!self.at_end_of_statement()).then(|| self.expression()).transpose()?)
-            }
-            "jump" => Kind::Jump(self.id()?),
+            "end" if self.at_end_of_statement() => StatementKind::End(None),
+            "end" => StatementKind::End(Some(self.expression()?)),
+            "jump" => StatementKind::Jump(self.id()?),
             "goto" | "call" => self.go(word == "call")?,
             "setvar" | "addvar" | "subvar" | "setlocal" | "addlocal" | "sublocal" => {
                 self.set(word)?
@@ -158,7 +159,7 @@ impl<'a> Parser<'a, '_> {
         };
         let args = std::iter::from_fn(|| {
             self.lexer.eat(",");
-            (!self.at_end_of_statement()).then(|| next(self))
+            if self.at_end_of_statement() { None } else { Some(next(self)) }
         });
         if let Ok(args) = args.collect() {
             self.declared.push(Declared { word, args });
@@ -169,7 +170,7 @@ impl<'a> Parser<'a, '_> {
         self.lexer = start;
     }
 
-    fn out_of_place(&mut self, word: &'static str, line: Piece<'a>) -> Kind<'a> {
+    fn out_of_place(&mut self, word: &'static str, line: Piece<'a>) -> StatementKind<'a> {
         if !std::mem::take(&mut self.excused) {
             self.findings.push(match word {
                 "else" => SYNTAX
@@ -180,32 +181,35 @@ impl<'a> Parser<'a, '_> {
                     .help("put `ch_0 TEXT` lines directly above it"),
             });
         }
-        Kind::Unknown { line, meant: Some(word), body: self.statement().into_iter().collect() }
+        StatementKind::Unknown {
+            line,
+            meant: Some(word),
+            body: self.statement().into_iter().collect(),
+        }
     }
 
-    fn label(&mut self) -> Result<Kind<'a>, Fault> {
+    fn label(&mut self) -> Result<StatementKind<'a>, Fault> {
         let name = self.lexer.bare_id();
         if name.is_empty() {
             return Err(self.unexpected("the label's name"));
         }
         self.lexer.take(name);
-        self.end_of_statement().map(|()| Kind::Label(name.strip_suffix(":").unwrap_or(name)))
+        self.end_of_statement()
+            .map(|()| StatementKind::Label(name.strip_suffix(":").unwrap_or(name)))
     }
 
-    fn go(&mut self, returns: bool) -> Result<Kind<'a>, Fault> {
+    fn go(&mut self, returns: bool) -> Result<StatementKind<'a>, Fault> {
         let event = self.id()?;
-        let args = self
-            .lexer
-            .eat("(")
-            .map(|open| self.list(")", open.span, Self::argument))
-            .transpose()?;
-        let result = (returns && !self.at_end_of_statement())
-            .then(|| self.name("a local for the result"))
-            .transpose()?;
-        Ok(Kind::Go { event, args: args.unwrap_or_default(), returns, result })
+        let args = match self.lexer.eat("(") {
+            Some(open) => self.list(")", open.span, Self::argument)?,
+            None => Vec::new(),
+        };
+        let has_result = returns && !self.at_end_of_statement();
+        let result = if has_result { Some(self.name("a local for the result")?) } else { None };
+        Ok(StatementKind::Go { event, args, returns, result })
     }
 
-    fn set(&mut self, word: &str) -> Result<Kind<'a>, Fault> {
+    fn set(&mut self, word: &str) -> Result<StatementKind<'a>, Fault> {
         let name = self.name("the variable's name")?;
         if let Some(mark) = self.lexer.eat("=").or_else(|| self.lexer.eat(","))
             && !self.at_end_of_statement()
@@ -223,7 +227,7 @@ impl<'a> Parser<'a, '_> {
             let operands = vec![Expr::new(ExprKind::Variable(name.text), name.span), value];
             value = self.node(ExprKind::Chain(vec![operator], operands), at)?;
         }
-        Ok(Kind::Set { local: word.ends_with("local"), name, value })
+        Ok(StatementKind::Set { local: word.ends_with("local"), name, value })
     }
 
     fn instruction(
@@ -231,18 +235,18 @@ impl<'a> Parser<'a, '_> {
         written: &'static str,
         form: &'static Form,
         at: Span,
-    ) -> Result<Kind<'a>, Fault> {
+    ) -> Result<StatementKind<'a>, Fault> {
         let args = match form.kind.as_deref() {
             Some("line") => vec![self.line_of_text()],
             Some("words") => std::iter::from_fn(|| self.next_id()).collect::<Result<_, _>>()?,
             _ => self.arguments(form)?,
         };
         let Some(means) = &form.means else {
-            return Ok(Kind::Instruction { name: written, form, written, args });
+            return Ok(StatementKind::Instruction { name: written, form, written, args });
         };
 
         let mut args = args.into_iter();
-        let mut hole = means.contains('$').then(|| args.next()).flatten();
+        let mut hole = if means.contains('$') { args.next() } else { None };
         if let Some(extra) = args.next() {
             let takes = if means.contains('$') { "one argument" } else { "no argument" };
             let mut finding = WRONG_ARGUMENTS.at(extra.span, format!("`{written}` takes {takes}"));
@@ -261,19 +265,19 @@ impl<'a> Parser<'a, '_> {
         // Without its argument the shorthand gives too few, which the check of arguments reports.
         let mut args = Vec::with_capacity(form.fields.len());
         args.extend(templates.split(',').filter_map(|it| fill(it.trim_start(), &mut hole, at)));
-        Ok(Kind::Instruction { name, form, written, args })
+        Ok(StatementKind::Instruction { name, form, written, args })
     }
 
     fn next_id(&mut self) -> Option<Result<Expr<'a>, Fault>> {
         self.lexer.eat(",");
-        (!self.at_end_of_statement()).then(|| self.id())
+        if self.at_end_of_statement() { None } else { Some(self.id()) }
     }
 
     /// Expressions with commas between. A list of them may stand in parentheses.
     fn arguments(&mut self, form: &Form) -> Result<Vec<Expr<'a>>, Fault> {
         let several = form.fields.len() > 1 || form.fields.values().any(|field| field.is_list());
         if several && self.parentheses_enclose_all() {
-            let open = self.lexer.take(self.lexer.peek().1);
+            let open = self.lexer.take_token();
             return self.list(")", open.span, Self::argument);
         }
         let mut args = Vec::with_capacity(form.fields.len());
@@ -306,7 +310,7 @@ impl<'a> Parser<'a, '_> {
         let (mut lexer, mut depth) = (self.lexer, 0);
         while (depth > 0 || lexer.at("(")) && !lexer.at_end() {
             depth += i32::from(lexer.at("(")) - i32::from(lexer.at(")"));
-            lexer.take(lexer.peek().1);
+            lexer.take_token();
             if depth == 0 {
                 return lexer.at_end() || lexer.at("}") || lexer.at_word("else");
             }
@@ -316,9 +320,9 @@ impl<'a> Parser<'a, '_> {
 
     /// The rest of the line as text for players.
     pub(super) fn line_of_text(&mut self) -> Expr<'a> {
-        let line = Line::of_text(self.lexer.rest);
+        let line = CodeLine::of_text(self.lexer.rest);
         let mut text = line.code;
-        match (self.closers != Closers::None).then(|| self.closing_brace(text.text)).flatten() {
+        match self.closing_brace(text.text) {
             Some(at) => {
                 let (before, brace) = text.split_at(at);
                 let help = "the game may show it as text: put it on a line of its own";
@@ -334,14 +338,18 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn closing_brace(&self, text: &str) -> Option<usize> {
+        if self.closers == Closers::None {
+            return None;
+        }
+
         let mut depth = 0;
         let at = text.bytes().position(|byte| {
             depth += i32::from(byte == b'{') - i32::from(byte == b'}');
             depth < 0
         })?;
-        (*self.open_blocks.last()? == self.lexer.later_lines.len()
-            || self.closers == Closers::All && at + 1 == text.len())
-        .then_some(at)
+        let is_opened_here = *self.open_blocks.last()? == self.lexer.later_lines.len();
+        let is_last = self.closers == Closers::All && at + 1 == text.len();
+        if is_opened_here || is_last { Some(at) } else { None }
     }
 }
 

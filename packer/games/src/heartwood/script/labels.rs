@@ -7,19 +7,20 @@ use modpacker_core::spelling::miscased;
 use modpacker_core::{Findings, Occurrence, Reading, Span, Spelling, Suggester, shown};
 
 use super::constants::{Constant, Constants};
-use super::facts::{Facts, Label, Named, Script, Target};
-use super::tree::{self, ExprKind, Kind, Statement};
+use super::facts::{Facts, IdSource, Label, Named, Script};
+use super::tree::{self, ExprKind, Statement, StatementKind};
 use crate::heartwood::rules::{REPEATED_EVENT_LABEL, UNKNOWN_EVENT_LABEL, UNUSED_EVENT_LABEL};
 
 /// Notes the labels and the jumps in `body`, and gives them for the index.
 pub(super) fn note(body: &[Statement], facts: &mut Facts) -> Vec<Occurrence> {
     tree::visit(body, &mut |statement| match &statement.kind {
-        Kind::Label(name) => facts
-            .labels
-            .push(Label { named: Named::new(name.text, name.span), is_mentioned: false }),
-        Kind::Jump(target) => facts.jumps.extend(Target::all_in(target)),
-        Kind::Instruction { name: "add_ee", args, .. } => {
-            facts.jumps.extend(args.get(1).into_iter().flat_map(Target::all_in))
+        StatementKind::Label(name) => {
+            let named = Named::new(name.text, name.span);
+            facts.labels.push(Label { named, is_mentioned: false });
+        }
+        StatementKind::Jump(target) => facts.jumps.extend(IdSource::all_in(target)),
+        StatementKind::Instruction { name: "add_ee", args, .. } => {
+            facts.jumps.extend(args.get(1).into_iter().flat_map(IdSource::all_in))
         }
         _ => {}
     });
@@ -39,9 +40,9 @@ pub(super) fn note(body: &[Statement], facts: &mut Facts) -> Vec<Occurrence> {
     let occurrence =
         |named: &Named, role| Occurrence::new(LABELS, named.name.clone(), named.at, role);
     let jumps = facts.jumps.iter().filter_map(|jump| match jump {
-        Target::Id(named) => Some(occurrence(named, Role::Goto)),
-        Target::Computed(named) => Some(occurrence(named, Role::Goto).spelt(Spelling::Computed)),
-        Target::Constant(_) => None,
+        IdSource::Id(named) => Some(occurrence(named, Role::Goto)),
+        IdSource::Computed(named) => Some(occurrence(named, Role::Goto).spelt(Spelling::Computed)),
+        IdSource::Constant(_) => None,
     });
     facts.labels.iter().map(|label| occurrence(&label.named, Role::Defines)).chain(jumps).collect()
 }
@@ -71,15 +72,15 @@ pub(super) fn check(scripts: &[Script], constants: &Constants, reading: &mut Rea
     for (script, facts) in scripts {
         check_event(facts, constants, &elsewhere, &mut reading.findings);
         for jump in &facts.jumps {
-            let Target::Constant(Named { name, at }) = jump else { continue };
+            let IdSource::Constant(Named { name, at }) = jump else { continue };
             for (label, written) in constants.get(name).and_then(Constant::ids).unwrap_or_default()
             {
                 let used =
                     Occurrence::new(LABELS, label, *at, Role::Goto).spelt(Spelling::Indirect);
                 reading.occurrences.push(Occurrence { owner: Some(script.record), ..used });
-                reading
-                    .occurrences
-                    .extend(written.map(|at| Occurrence::new(LABELS, label, at, Role::Mentions)));
+                if let Some(at) = written {
+                    reading.occurrences.push(Occurrence::new(LABELS, label, at, Role::Mentions));
+                }
             }
         }
     }
@@ -104,7 +105,7 @@ fn check_event(
     let (jumps, are_all) = constants.ids(&facts.jumps);
     let unclear: HashSet<_> = facts.unclear.iter().map(|name| name.as_str()).collect();
     let mut used: HashSet<_> = jumps.iter().map(|(name, _)| *name).collect();
-    let is_typed = |name, at| facts.jumps.contains(&Target::Id(Named::new(name, at)));
+    let is_typed = |name, at| facts.jumps.contains(&IdSource::Id(Named::new(name, at)));
     let mut suggester = None;
     for (name, at) in
         jumps.into_iter().filter(|(name, _)| !defined.contains_key(name) && !unclear.contains(name))
@@ -115,7 +116,7 @@ fn check_event(
         used.extend(meant);
         let finding = UNKNOWN_EVENT_LABEL
             .at(at, format!("this event has no label `{}`", shown(name)))
-            .concerns_here(name);
+            .unless_named_in_record(name);
         findings.push(match (meant, elsewhere.labels.get(name)) {
             (Some(meant), _) if meant.eq_ignore_ascii_case(name) => miscased(name, meant, at),
             (Some(meant), _) if name.strip_prefix('@') == Some(meant) && is_typed(name, at) => {
@@ -129,12 +130,15 @@ fn check_event(
     }
 
     // A jump through a constant that we cannot see into may lead anywhere.
-    for (name, label) in defined.into_iter().filter(|_| are_all) {
+    if !are_all {
+        return;
+    }
+    for (name, label) in defined {
         if !used.contains(name) && !unclear.contains(name) && !elsewhere.borrowed.contains(name) {
             let finding = UNUSED_EVENT_LABEL
                 .at(label.named.at, format!("nothing jumps to the label `{}`", shown(name)))
                 .help("the game refuses an unused label: remove it, or add the `jump`")
-                .concerns_here(name);
+                .unless_named_in_record(name);
             // The guide does not say how the game's compiler tells a use, so any mention softens this.
             findings.push(if label.is_mentioned {
                 finding.severity(Severity::Warning)

@@ -2,9 +2,10 @@
 //! holds after its first word may be code, a bare id or plain text.
 
 use modpacker_core::Piece;
+use modpacker_core::scalar::is_digits;
 use modpacker_core::spelling::{is_curly, plain};
 
-use crate::heartwood::lines::{Line, string_length};
+use crate::heartwood::lines::{CodeLine, is_comment_mark, string_length};
 
 /// Longer than any instruction.
 const MAX_WORD: usize = 64;
@@ -30,7 +31,7 @@ pub(super) enum Token {
     End,
 }
 
-pub(super) fn is_name(c: char) -> bool {
+pub(in crate::heartwood) fn is_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
@@ -54,7 +55,7 @@ impl<'a, 'l> Lexer<'a, 'l> {
     /// Moves past `piece`, which starts the rest of the line.
     pub(super) fn take(&mut self, piece: Piece<'a>) -> Piece<'a> {
         let (_, after) = self.rest.split_at(piece.text.len());
-        self.rest = after.part(after.text.trim_start());
+        self.rest = after.trim_start();
         self.spaced = self.rest.text.len() < after.text.len();
         self.last = piece;
         piece
@@ -89,7 +90,7 @@ impl<'a, 'l> Lexer<'a, 'l> {
 
     /// The rest of the line as code, without its comment.
     pub(super) fn code(&self) -> Piece<'a> {
-        Line::of_code(self.rest).code
+        CodeLine::of_code(self.rest).code
     }
 
     pub(super) fn peek(&self) -> (Token, Piece<'a>) {
@@ -98,34 +99,24 @@ impl<'a, 'l> Lexer<'a, 'l> {
             let from = from + ascii_name_length(&text[from..]);
             text[from..].find(|c| !is_name(c)).map_or(text.len(), |at| from + at)
         };
-        let (token, length) = match text.chars().next().filter(|_| !self.at_end()) {
+        let (token, length) = match text.chars().next() {
             None => (Token::End, 0),
-            Some(c) if c == '"' || is_curly(c) => {
-                let straight = (c == '"').then(|| string_length(text)).flatten();
-                // Curly quotes may nest, as in “a “b” c”.
-                let mut inner = 0;
-                let closer = text.char_indices().skip(1).find(|&(_, next)| {
-                    inner += i32::from(c == '“' && next == '“') - i32::from(next == '”');
-                    next == '"' || is_curly(next) && (inner < 0 || c != '“')
-                });
-                match straight.or_else(|| closer.map(|(at, c)| at + c.len_utf8())) {
-                    Some(length) => (Token::Text, length),
-                    None => (Token::UnclosedText, text.len()),
-                }
-            }
+            Some('/' | '-') if starts_comment(text) => (Token::End, 0),
+            Some(c) if c == '"' || is_curly(c) => match quoted_length(text, c) {
+                Some(length) => (Token::Text, length),
+                None => (Token::UnclosedText, text.len()),
+            },
             Some('#') if name(1) > 1 => (Token::Constant, name(1)),
             Some(c) if is_name(c) => {
-                let digits =
-                    |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
                 let whole = name(0);
-                let fraction = text[whole..]
-                    .starts_with('.')
-                    .then(|| name(whole + 1))
-                    .filter(|end| digits(&text[whole + 1..*end]));
-                if digits(&text[..whole]) {
-                    (Token::Number, fraction.unwrap_or(whole))
-                } else {
+                if !is_digits(&text[..whole]) {
                     (Token::Name, whole)
+                } else if text[whole..].starts_with('.')
+                    && is_digits(&text[whole + 1..name(whole + 1)])
+                {
+                    (Token::Number, name(whole + 1))
+                } else {
+                    (Token::Number, whole)
                 }
             }
             Some(c) => {
@@ -154,7 +145,11 @@ impl<'a, 'l> Lexer<'a, 'l> {
 
     #[inline]
     pub(super) fn eat(&mut self, mark: &str) -> Option<Piece<'a>> {
-        self.at(mark).then(|| self.take(self.peek().1))
+        if self.at(mark) { Some(self.take_token()) } else { None }
+    }
+
+    pub(super) fn take_token(&mut self) -> Piece<'a> {
+        self.take(self.peek().1)
     }
 
     /// The word that would start a statement here, with its `+` or `-`.
@@ -188,6 +183,23 @@ impl<'a, 'l> Lexer<'a, 'l> {
     }
 }
 
+/// The length, quotes included, of the string that `text` starts with. `None` if it is not closed.
+fn quoted_length(text: &str, opener: char) -> Option<usize> {
+    if opener == '"'
+        && let Some(length) = string_length(text)
+    {
+        return Some(length);
+    }
+
+    // Curly quotes may nest, as in “a “b” c”.
+    let mut inner = 0;
+    let (at, closer) = text.char_indices().skip(1).find(|&(_, next)| {
+        inner += i32::from(opener == '“' && next == '“') - i32::from(next == '”');
+        next == '"' || is_curly(next) && (inner < 0 || opener != '“')
+    })?;
+    Some(at + closer.len_utf8())
+}
+
 /// Most words are no more than this, and it is quick to find. It looks at no more than a long word.
 fn ascii_name_length(text: &str) -> usize {
     text.bytes()
@@ -197,5 +209,5 @@ fn ascii_name_length(text: &str) -> usize {
 }
 
 fn starts_comment(text: &str) -> bool {
-    text.starts_with("//") || text.starts_with("---")
+    is_comment_mark(text.as_bytes())
 }

@@ -3,11 +3,10 @@
 
 use foldhash::HashMap;
 use modpacker_core::Findings;
-use modpacker_core::schema::Flow;
 use modpacker_script::flow::rules::ENDLESS_LOOP;
 
 use super::facts::Assignment;
-use super::tree::{self, Expr, ExprKind, Kind, Statement};
+use super::tree::{self, Expr, ExprKind, Statement, StatementKind};
 use super::variables::assignments;
 
 /// `own` are all the assignments of the event.
@@ -16,11 +15,11 @@ pub(super) fn check(event: &[Statement], own: &[Assignment], findings: &mut Find
     let own: HashMap<_, _> =
         own.iter().map(|set| (set.variable.name.as_str(), set.local)).collect();
     tree::visit(event, &mut |statement| {
-        let Kind::While(condition, body) = &statement.kind else { return };
+        let StatementKind::While(condition, body) = &statement.kind else { return };
         if any(body, may_leave) {
             return;
         }
-        let calls = any(body, |kind| matches!(kind, Kind::Go { .. }));
+        let calls = any(body, |kind| matches!(kind, StatementKind::Go { .. }));
         let is_ours = |name: &str| own.get(name).is_some_and(|local| *local || !calls);
         let changed = assignments(body);
         let is_fixed =
@@ -45,21 +44,23 @@ pub(super) fn check(event: &[Statement], own: &[Assignment], findings: &mut Find
     });
 }
 
-fn any(body: &[Statement], test: fn(&Kind) -> bool) -> bool {
+fn any(body: &[Statement], test: fn(&StatementKind) -> bool) -> bool {
     body.iter()
         .any(|statement| test(&statement.kind) || statement.bodies().any(|body| any(body, test)))
 }
 
-fn may_leave(kind: &Kind) -> bool {
+fn may_leave(kind: &StatementKind) -> bool {
     match kind {
-        Kind::Instruction { form, args, .. } => match (form.flow, &args[..]) {
-            (Some(Flow::MayKill), [Expr { kind: ExprKind::Int(0..), .. }]) => false,
-            (flow, _) => flow.is_some() || args.len() > 1 && form.effect.is_some(),
-        },
-        Kind::Random { outcomes, .. } | Kind::Choice { outcomes, .. } => outcomes.maybe_more > 0,
-        Kind::End(_) | Kind::Jump(_) | Kind::Go { returns: false, .. } | Kind::Unknown { .. } => {
-            true
+        StatementKind::Instruction { form, args, .. } => {
+            tree::may_end(form, args) || args.len() > 1 && form.effect.is_some()
         }
+        StatementKind::Random { outcomes, .. } | StatementKind::Choice { outcomes, .. } => {
+            outcomes.maybe_more > 0
+        }
+        StatementKind::End(_)
+        | StatementKind::Jump(_)
+        | StatementKind::Go { returns: false, .. }
+        | StatementKind::Unknown { .. } => true,
         _ => false,
     }
 }
@@ -82,12 +83,15 @@ fn counter<'a>(condition: &Expr<'a>, is_fixed: &dyn Fn(&str) -> bool) -> Option<
         return None;
     };
     let is_less = sign.starts_with('<');
-    [(left, right, is_less), (right, left, !is_less)].into_iter().find_map(
-        |(counter, limit, rises)| {
-            let ExprKind::Variable(name) = counter.kind else { return None };
-            (!is_fixed(name) && reads_only(limit, is_fixed)).then_some((name, rises))
-        },
-    )
+    for (counter, limit, rises) in [(left, right, is_less), (right, left, !is_less)] {
+        if let ExprKind::Variable(name) = counter.kind
+            && !is_fixed(name)
+            && reads_only(limit, is_fixed)
+        {
+            return Some((name, rises));
+        }
+    }
+    None
 }
 
 /// The first statement of `body` that changes `counter`, if they all move it `up`, or all down.
@@ -98,8 +102,10 @@ fn only_moves<'s, 'a>(
 ) -> Option<&'s Statement<'a>> {
     let mut moves = Vec::new();
     tree::visit(body, &mut |statement| {
-        if let Kind::Set {
-            name, value: Expr { kind: ExprKind::Chain(signs, operands), .. }, ..
+        if let StatementKind::Set {
+            name,
+            value: Expr { kind: ExprKind::Chain(signs, operands), .. },
+            ..
         } = &statement.kind
             && let ([sign @ ("+" | "-")], [itself, amount]) = (&signs[..], &operands[..])
             && let (ExprKind::Variable(read), ExprKind::Int(amount)) = (&itself.kind, &amount.kind)
@@ -110,5 +116,5 @@ fn only_moves<'s, 'a>(
         }
     });
     let changes = assignments(body).iter().filter(|set| set.variable.name == counter).count();
-    moves.first().copied().filter(|_| moves.len() == changes)
+    if moves.len() == changes { moves.first().copied() } else { None }
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use modpacker_core::Span;
-use modpacker_core::schema::{Effect, Flow, Form, Role};
+use modpacker_core::schema::{Effect, Form, Role};
 use modpacker_script::flow::{
     ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target, inert,
 };
 
-use super::tree::{self, Kind, Outcomes, Statement, Unit};
+use super::tree::{self, Outcomes, Statement, StatementKind, Unit};
 use crate::aliases::Context;
 
 /// A long run of mixed operators nests by one level for each change. Past this, it is unknown.
@@ -33,10 +33,10 @@ struct Lowering<'c> {
 
 /// Unless it is for playing, what only shows or sounds is left out.
 pub(super) fn lower(unit: &Unit, context: &Context) -> Lowered {
-    let (mut lowering, at) =
-        (Lowering { ops: Vec::new(), is_uncertain: false, context }, unit.record.span);
+    let at = unit.record.span;
+    let mut lowering = Lowering { ops: Vec::new(), is_uncertain: false, context };
     match (unit.record.table, &unit.body[..]) {
-        ("globals", [Statement { kind: Kind::End(value), .. }]) => {
+        ("globals", [Statement { kind: StatementKind::End(value), .. }]) => {
             let value = value.as_ref().map_or(ExprKind::Unknown.at(at), expression);
             let name = Expr::text(&unit.record.id, at);
             lowering
@@ -98,16 +98,18 @@ impl Lowering<'_> {
     fn statement(&mut self, statement: &Statement) {
         let at = statement.span;
         let (op, at) = match &statement.kind {
-            Kind::Block(body) => return self.body(body),
-            Kind::If { branches, otherwise } => return self.conditional(branches, otherwise, at),
-            Kind::While(condition, body) => {
+            StatementKind::Block(body) => return self.body(body),
+            StatementKind::If { branches, otherwise } => {
+                return self.conditional(branches, otherwise, at);
+            }
+            StatementKind::While(condition, body) => {
                 let (top, at) = (self.here(), at.to(condition.span));
                 let test = self.unless(condition, at);
                 self.body(body);
                 self.jump(top, at);
                 return self.land(test);
             }
-            Kind::Random { outcomes, .. } => {
+            StatementKind::Random { outcomes, .. } => {
                 let position = self.push(Op::GARBLED, at);
                 let targets = self.outcomes(outcomes, outcomes.bodies.len(), at);
                 if !targets.is_empty() {
@@ -115,8 +117,10 @@ impl Lowering<'_> {
                 }
                 return;
             }
-            Kind::Choice { options, outcomes } => return self.choice(options, outcomes, at),
-            Kind::Unknown { line, meant, body } => {
+            StatementKind::Choice { options, outcomes } => {
+                return self.choice(options, outcomes, at);
+            }
+            StatementKind::Unknown { line, meant, body } => {
                 // One word after an exit may be a label without its `@`.
                 let follows_exit =
                     matches!(self.ops.last(), Some((Op::Jump { .. } | Op::Return(_), ..)));
@@ -131,23 +135,25 @@ impl Lowering<'_> {
                 );
                 return self.body(body);
             }
-            Kind::Instruction { name, form, args, .. } => {
+            StatementKind::Instruction { name, form, args, .. } => {
                 (self.instruction(name, form, args, at), at)
             }
-            Kind::End(value) => (Op::Return(value.iter().map(expression).collect()), at),
-            Kind::Label(name) => (Op::Label(name.text.into(), LabelKind::Plain), name.span),
-            Kind::Jump(label) => {
+            StatementKind::End(value) => (Op::Return(value.iter().map(expression).collect()), at),
+            StatementKind::Label(name) => {
+                (Op::Label(name.text.into(), LabelKind::Plain), name.span)
+            }
+            StatementKind::Jump(label) => {
                 let to = Target::Label { script: None, label: expression(label).into() };
                 (Op::Jump { to, args: [].into() }, at.to(label.span))
             }
-            Kind::Go { event, args, returns, result } => {
+            StatementKind::Go { event, args, returns, result } => {
                 let (to, args) = (Target::Script(expression(event).into()), expressions(args, 0));
                 let result = result.map(|name| Expr::text(name.text, name.span).into());
                 let op =
                     if *returns { Op::Call { to, args, result } } else { Op::Jump { to, args } };
                 (op, at.to(event.span))
             }
-            Kind::Set { local, name, value } => {
+            StatementKind::Set { local, name, value } => {
                 let scope = if *local { Scope::Local } else { Scope::Shared };
                 let name = Expr::text(name.text, name.span).into();
                 (Op::Set { scope, name, value: expression(value).into() }, at)
@@ -213,10 +219,7 @@ impl Lowering<'_> {
         args: &[tree::Expr],
         at: Span,
     ) -> Op {
-        let may_end = match (form.flow, args) {
-            (Some(Flow::MayKill), [tree::Expr { kind: tree::ExprKind::Int(0..), .. }]) => false,
-            (flow, _) => flow.is_some(),
-        };
+        let may_end = tree::may_end(form, args);
         let first = form.fields.values().next();
         let role = first.and_then(|field| field.role);
         let is_logic = form.effect.is_some_and(Effect::bears_on_logic)

@@ -22,9 +22,9 @@ mod parser;
 mod program;
 mod quests;
 mod runtime;
-mod slips;
 mod stored;
 mod story;
+mod syntax_errors;
 mod tags;
 mod texts;
 mod tree;
@@ -32,8 +32,6 @@ mod units;
 mod variables;
 mod vocabulary;
 
-pub(super) use self::constants::Constant;
-pub(super) use self::runtime::Language;
 use modpacker_core::{Piece, Reading};
 use modpacker_script::flow::Program;
 
@@ -42,18 +40,21 @@ use self::facts::{Attributes, Facts, Script};
 use self::tree::Unit;
 use crate::aliases::Context;
 
+pub(super) use self::constants::Constant;
 pub(super) use self::editing::mark;
+pub(super) use self::lexer::is_name;
+pub(super) use self::runtime::HeartwoodRuntime;
 pub(super) use self::vocabulary::is_line;
 
 /// What the checks across files need to know of the scripts and the constants.
 #[derive(Clone, Default)]
-pub(super) struct Scripts {
+pub(super) struct ScriptFacts {
     list: Vec<Script>,
     pub constants: Vec<Constant>,
     globals: texts::Globals,
 }
 
-impl Scripts {
+impl ScriptFacts {
     /// Adds those of another file, whose records are about to follow `stored` others.
     pub(super) fn merge(&mut self, more: Self, stored: usize) {
         let moved = |script: Script| Script { record: script.record + stored as u32, ..script };
@@ -64,7 +65,12 @@ impl Scripts {
 }
 
 /// Reads the events and globals in `text`. Only one tree is alive at a time.
-pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading, scripts: &mut Scripts) {
+pub(super) fn read(
+    text: Piece,
+    context: &Context,
+    reading: &mut Reading,
+    scripts: &mut ScriptFacts,
+) {
     units::parse(text, None, context, reading, |unit, reading| {
         reading.texts.all.extend(texts::of(&unit, context, &mut scripts.globals));
         scripts.list.push(reduce(unit, context, reading))
@@ -79,7 +85,10 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     loops::check(&unit.body, &assignments, &mut reading.findings);
     drawing::attributes_agree(&unit.record, &mut reading.findings);
     let lowered = lower::lower(&unit, context);
-    facts.text_with_constants = expand::uses_constants(&unit.body).then_some(unit.text);
+    if expand::uses_constants(&unit.body) {
+        facts.text_with_constants = Some(unit.text);
+    }
+
     let unclear = tree::unclear_names(&unit.body);
     let mut occurrences =
         variables::note(&unit.body, &assignments, &unclear, context.schema, &mut facts);
@@ -93,13 +102,13 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     Script {
         attributes: Attributes::of(&record),
         record: reading.store(record),
-        facts: (facts != Facts::default()).then(|| facts.shrunk()),
+        facts: if facts == Facts::default() { None } else { Some(facts.shrunk()) },
         lowered,
     }
 }
 
 /// Checks the scripts of the whole mod against one another.
-pub(super) fn link(mut scripts: Scripts, context: &Context, reading: &mut Reading) -> Program {
+pub(super) fn link(mut scripts: ScriptFacts, context: &Context, reading: &mut Reading) -> Program {
     let constants = Constants::of(&scripts.constants, context);
     arguments::follow_constants(&scripts.list, &constants, context, reading);
     expand::expand_all(&mut scripts.list, &constants, context, reading);

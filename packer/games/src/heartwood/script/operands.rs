@@ -8,13 +8,13 @@ use super::tree::{Expr, ExprKind};
 use crate::heartwood::rules::{INDEX_OUT_OF_RANGE, WRONG_OPERAND};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Certain {
+pub(super) enum KnownType {
     Int,
     Text,
     List,
 }
 
-impl Certain {
+impl KnownType {
     pub(super) fn noun(self) -> &'static str {
         match self {
             Self::Int => "a number",
@@ -59,34 +59,34 @@ impl Operands<'_> {
     pub(super) fn prefix(
         &mut self,
         operator: &str,
-        found: Option<Certain>,
+        found: Option<KnownType>,
         at: Span,
-    ) -> Option<Certain> {
+    ) -> Option<KnownType> {
         let spreads = operator == "...";
         match found {
-            Some(found) if spreads == (found == Certain::Int) => {
+            Some(found) if spreads == (found == KnownType::Int) => {
                 let message = format!("`{operator}` does not work on {}", found.noun());
                 self.refuse(at, message, Severity::Error);
                 None
             }
             _ if spreads => None,
-            _ => Some(Certain::Int),
+            _ => Some(KnownType::Int),
         }
     }
 
     /// The type of an entry `of` something.
-    pub(super) fn entry(&mut self, of: Option<Certain>, at: Span) -> Option<Certain> {
+    pub(super) fn entry(&mut self, of: Option<KnownType>, at: Span) -> Option<KnownType> {
         match of? {
-            Certain::Int => self.refuse(at, "a number cannot be indexed".into(), Severity::Error),
-            Certain::Text => return Some(Certain::Int),
-            Certain::List => {}
+            KnownType::Int => self.refuse(at, "a number cannot be indexed".into(), Severity::Error),
+            KnownType::Text => return Some(KnownType::Int),
+            KnownType::List => {}
         }
         None
     }
 
     /// `index` has the type `found`, and picks one of `count` entries.
-    pub(super) fn index(&mut self, index: &Expr, found: Option<Certain>, count: Option<usize>) {
-        if let Some(found @ (Certain::Text | Certain::List)) = found {
+    pub(super) fn index(&mut self, index: &Expr, found: Option<KnownType>, count: Option<usize>) {
+        if let Some(found @ (KnownType::Text | KnownType::List)) = found {
             let message = format!("an index is a number, not {}", found.noun());
             self.refuse(index.span, message, Severity::Warning);
         }
@@ -113,29 +113,29 @@ impl Operands<'_> {
     pub(super) fn apply(
         &mut self,
         operator: &str,
-        left: Option<Certain>,
-        right: Option<Certain>,
+        left: Option<KnownType>,
+        right: Option<KnownType>,
         operand: &Expr,
         at: Span,
-    ) -> Option<Certain> {
+    ) -> Option<KnownType> {
         let arithmetic = ["*", "/", "%", "-"].contains(&operator);
         let ordering = ["<", "<=", ">", ">="].contains(&operator);
         // The game converts the second operand to the type of the first, where it can.
         let converts = matches!(&operand.kind, ExprKind::Text(text) if text.parse::<i64>().is_ok());
         let (message, severity) = match (left, right) {
-            (Some(found @ (Certain::Text | Certain::List)), _) if arithmetic => (
+            (Some(found @ (KnownType::Text | KnownType::List)), _) if arithmetic => (
                 format!("`{operator}` works on numbers only, not on {}", found.noun()),
                 Severity::Error,
             ),
             _ if ["/", "%"].contains(&operator) && number(operand) == Some(0) => {
                 ("this divides by zero".into(), Severity::Error)
             }
-            (Some(Certain::List), _) | (_, Some(Certain::List)) if ordering => (
+            (Some(KnownType::List), _) | (_, Some(KnownType::List)) if ordering => (
                 format!("lists have no order, so `{operator}` does not work on them"),
                 Severity::Error,
             ),
-            (_, Some(found @ (Certain::Text | Certain::List)))
-                if !converts && (arithmetic || operator == "+" && left == Some(Certain::Int)) =>
+            (_, Some(found @ (KnownType::Text | KnownType::List)))
+                if !converts && (arithmetic || operator == "+" && left == Some(KnownType::Int)) =>
             {
                 (
                     format!("`{operator}` needs a number here, and this is {}", found.noun()),
@@ -156,7 +156,7 @@ impl Operands<'_> {
             }
             _ if operator == "+" => return left,
             _ if ["?", ":"].contains(&operator) => return None,
-            _ => return Some(Certain::Int),
+            _ => return Some(KnownType::Int),
         };
         self.refuse(at, message, severity);
         None

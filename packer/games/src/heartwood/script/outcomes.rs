@@ -3,12 +3,12 @@
 use modpacker_core::{Span, plural, shown};
 
 use super::parser::{Fault, Parser};
-use super::tree::{Body, ChoiceOption, ExprKind, Kind, Outcomes};
+use super::tree::{Body, ChoiceOption, ExprKind, Outcomes, StatementKind};
 use crate::heartwood::rules::TOO_FEW_OUTCOMES;
 
 impl<'a> Parser<'a, '_> {
     /// What follows `rng`.
-    pub(super) fn random(&mut self, at: Span) -> Result<Kind<'a>, Fault> {
+    pub(super) fn random(&mut self, at: Span) -> Result<StatementKind<'a>, Fault> {
         let word = self.lexer.first_word();
         if word.is_empty()
             || word.text.starts_with(|c: char| c.is_ascii_digit())
@@ -25,20 +25,20 @@ impl<'a> Parser<'a, '_> {
                     Outcomes::default()
                 }
                 _ => {
-                    return Ok(Kind::Random {
+                    return Ok(StatementKind::Random {
                         count: Some(count),
                         outcomes: Outcomes { maybe_more: usize::MAX, ..Outcomes::default() },
                     });
                 }
             };
-            return Ok(Kind::Random { count: None, outcomes });
+            return Ok(StatementKind::Random { count: None, outcomes });
         }
         self.lexer.take(word);
         self.lexer.eat(":");
         self.end_of_statement()?;
         let same = |this: &mut Self| {
             this.lexer.skip_blank_lines();
-            (this.lexer.first_word().text == word.text).then(|| this.outcome())?
+            if this.lexer.first_word().text == word.text { this.outcome() } else { None }
         };
         let bodies: Vec<_> = std::iter::from_fn(|| same(self)).collect();
         if bodies.is_empty() {
@@ -49,7 +49,7 @@ impl<'a> Parser<'a, '_> {
                  that word; `rng 3` among the next three",
             ));
         }
-        Ok(Kind::Random {
+        Ok(StatementKind::Random {
             count: None,
             outcomes: Outcomes { complete: !bodies.is_empty(), bodies, maybe_more: 0 },
         })
@@ -58,7 +58,7 @@ impl<'a> Parser<'a, '_> {
     /// A label is where an outcome jumps to, and so is not taken for one.
     fn next_outcome(&mut self) -> Option<Body<'a>> {
         self.lexer.skip_blank_lines();
-        (!self.lexer.at("@") && self.lexer.first_word().text != "label").then(|| self.outcome())?
+        if self.lexer.at("@") || self.lexer.at_word("label") { None } else { self.outcome() }
     }
 
     fn outcomes(&mut self, count: usize, at: Span, of: &str) -> Outcomes<'a> {
@@ -85,7 +85,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// The options from `first` on, `choice`, and the outcomes.
-    pub(super) fn choice(&mut self, first: &'static str, at: Span) -> Kind<'a> {
+    pub(super) fn choice(&mut self, first: &'static str, at: Span) -> StatementKind<'a> {
         let (mut options, mut condition, mut skipped) = (Vec::new(), None, Vec::new());
         let mut next = Some((first, at));
         while let Some((word, _)) = next {
@@ -99,13 +99,14 @@ impl<'a> Parser<'a, '_> {
             }
             if word == "ch_if" {
                 condition = Some(value);
-            } else if matches!(&value.kind, ExprKind::Text(text) if text == "-") {
-                skipped.push((
-                    options.len() + skipped.len(),
-                    ChoiceOption { text: value, condition: condition.take() },
-                ));
             } else {
-                options.push(ChoiceOption { text: value, condition: condition.take() });
+                let is_skipped = matches!(&value.kind, ExprKind::Text(text) if text == "-");
+                let option = ChoiceOption { text: value, condition: condition.take() };
+                if is_skipped {
+                    skipped.push((options.len() + skipped.len(), option));
+                } else {
+                    options.push(option);
+                }
             }
             next = self.next_word_among(&|word| word.starts_with("ch_"));
         }
@@ -125,7 +126,7 @@ impl<'a> Parser<'a, '_> {
             );
             self.excused = true;
             let outcomes = Outcomes { maybe_more: usize::MAX, ..Outcomes::default() };
-            return Kind::Choice { options, outcomes };
+            return StatementKind::Choice { options, outcomes };
         }
         let earlier = self.misleading.len();
         let mut outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
@@ -139,10 +140,12 @@ impl<'a> Parser<'a, '_> {
             outcomes.bodies.extend(std::iter::from_fn(|| self.next_outcome()).take(skipped.len()));
             if outcomes.bodies.len() == options.len() + skipped.len() {
                 // They are kept, so that on either reading no statement is lost from the record.
-                skipped.into_iter().for_each(|(at, option)| options.insert(at, option));
+                for (at, option) in skipped {
+                    options.insert(at, option);
+                }
             }
             outcomes.complete = false;
         }
-        Kind::Choice { options, outcomes: Outcomes { maybe_more, ..outcomes } }
+        StatementKind::Choice { options, outcomes: Outcomes { maybe_more, ..outcomes } }
     }
 }

@@ -3,12 +3,13 @@
 
 use modpacker_core::rules::{OVER_LIMIT, SYNTAX};
 use modpacker_core::schema::{ByName, Form, Schema};
-use modpacker_core::{Clue, Draft, Finding, Findings, Piece, Span};
+use modpacker_core::{CascadeHint, Draft, Finding, Findings, Piece, Span};
 
 use super::constants::Constants;
-use super::indentation::Bare;
 use super::lexer::{Lexer, Token};
-use super::tree::{Body, Declared, Expansion, Expr, ExprKind, Kind, MAX_NESTING, Statement};
+use super::tree::{
+    Body, Declared, Expansion, Expr, ExprKind, MAX_NESTING, Statement, StatementKind,
+};
 use crate::aliases::Context;
 
 const MAX_STATEMENTS: usize = 100_000;
@@ -100,16 +101,20 @@ impl<'a, 'l> Parser<'a, 'l> {
         let (mut body, mut set_aside) = (Vec::new(), 0);
         loop {
             body.extend(std::iter::from_fn(|| self.statement()));
-            let Some(stray) = self.open_blocks.is_empty().then(|| self.lexer.eat("}")).flatten()
-            else {
+            if !self.open_blocks.is_empty() {
                 return body;
-            };
+            }
+            let Some(stray) = self.lexer.eat("}") else { return body };
+
             self.findings
-                .push(SYNTAX.at(stray.span, "this `}` closes nothing").clue(Clue::Unopened));
+                .push(SYNTAX.at(stray.span, "this `}` closes nothing").hint(CascadeHint::Unopened));
             self.excused = true;
             // Some of what stands above was meant to be in a block, so its flow means nothing.
-            let kind =
-                Kind::Unknown { line: stray, meant: Some("}"), body: body.split_off(set_aside) };
+            let kind = StatementKind::Unknown {
+                line: stray,
+                meant: Some("}"),
+                body: body.split_off(set_aside),
+            };
             body.push(Statement { kind, span: stray.span });
             set_aside = body.len();
         }
@@ -127,24 +132,9 @@ impl<'a, 'l> Parser<'a, 'l> {
             let span = if word.is_empty() { start.peek().1.span } else { word.span };
             self.statements += 1;
             if self.statement_depth > MAX_NESTING || self.statements > MAX_STATEMENTS {
-                if self.statements > MAX_STATEMENTS {
-                    self.findings.push(OVER_LIMIT.at(
-                        span,
-                        format!(
-                            "this event has more than the limit of {MAX_STATEMENTS} statements"
-                        ),
-                    ));
-                } else {
-                    self.too_deep(span);
-                }
-                // What follows cannot be told apart, so the rest of the event stays unread.
-                (self.gave_up, self.lexer.later_lines) = (true, &[]);
-                let line = self.lexer.take(self.lexer.rest);
-                return Some(Statement {
-                    kind: Kind::Unknown { line, meant: None, body: Vec::new() },
-                    span,
-                });
+                return Some(self.give_up(span));
             }
+
             self.statement_depth += 1;
             let kind = self.line(word).unwrap_or_else(|Fault| {
                 let meant = self.instruction_named(word.text).map(|(name, _)| name);
@@ -160,11 +150,31 @@ impl<'a, 'l> Parser<'a, 'l> {
         }
     }
 
+    /// Past a limit, what follows cannot be told apart, so the rest of the event stays unread.
+    fn give_up(&mut self, span: Span) -> Statement<'a> {
+        if self.statements > MAX_STATEMENTS {
+            let message =
+                format!("this event has more than the limit of {MAX_STATEMENTS} statements");
+            self.findings.push(OVER_LIMIT.at(span, message));
+        } else {
+            self.too_deep(span);
+        }
+
+        self.gave_up = true;
+        self.lexer.later_lines = &[];
+        let line = self.lexer.take(self.lexer.rest);
+        Statement { kind: StatementKind::Unknown { line, meant: None, body: Vec::new() }, span }
+    }
+
     /// Passes over what is left of `line`. If it opens a block, that is still read.
-    pub(super) fn unknown(&mut self, line: Piece<'a>, meant: Option<&'static str>) -> Kind<'a> {
+    pub(super) fn unknown(
+        &mut self,
+        line: Piece<'a>,
+        meant: Option<&'static str>,
+    ) -> StatementKind<'a> {
         self.skip_to_brace();
         let body = self.lexer.eat("{").map(|open| self.block(open.span)).unwrap_or_default();
-        Kind::Unknown { line, meant, body }
+        StatementKind::Unknown { line, meant, body }
     }
 
     /// After a fault, gives back what was taken of this line: it may hold the brace of a block.
@@ -179,8 +189,8 @@ impl<'a, 'l> Parser<'a, 'l> {
         let code = self.lexer.code();
         let opened_here = self.open_blocks.last() == Some(&self.lexer.later_lines.len());
         let closes = opened_here && code.text.matches('}').count() > code.text.matches('{').count();
-        let brace = code.strip_suffix("{").or_else(|| code.strip_suffix("}").filter(|_| closes));
-        self.lexer.take(brace.unwrap_or(code))
+        let brace = if closes && code.text.ends_with('}') { "}" } else { "{" };
+        self.lexer.take(code.strip_suffix(brace).unwrap_or(code))
     }
 
     pub(super) fn block(&mut self, open: Span) -> Body<'a> {
@@ -194,13 +204,13 @@ impl<'a, 'l> Parser<'a, 'l> {
             self.findings.push(
                 SYNTAX
                     .at(open, "this block is never closed")
-                    .clue(Clue::Unclosed)
+                    .hint(CascadeHint::Unclosed)
                     .help("add its `}` before the event ends"),
             );
             // Whatever follows in the event has been drawn into the block, so its flow means nothing.
             let line = self.lexer.rest;
             return vec![Statement {
-                kind: Kind::Unknown { line, meant: Some("}"), body },
+                kind: StatementKind::Unknown { line, meant: Some("}"), body },
                 span: open,
             }];
         }
@@ -209,7 +219,8 @@ impl<'a, 'l> Parser<'a, 'l> {
 
     /// The one statement that `after` governs. A block gives its contents.
     fn governed(&mut self, after: Span, word: &str) -> Body<'a> {
-        let bare: Option<Bare> = self.next_line().filter(|_| !self.lexer.at("{"));
+        let line = self.next_line();
+        let bare = if self.lexer.at("{") { None } else { line };
         let Some(body) = self.outcome() else {
             if !self.gave_up {
                 self.findings
@@ -237,7 +248,7 @@ impl<'a, 'l> Parser<'a, 'l> {
         let statement = self.statement();
         self.statement_depth += braced;
         statement.map(|statement| match statement.kind {
-            Kind::Block(body) => body,
+            StatementKind::Block(body) => body,
             _ => vec![statement],
         })
     }
@@ -268,32 +279,41 @@ impl<'a, 'l> Parser<'a, 'l> {
         condition
     }
 
-    pub(super) fn conditional(&mut self, at: Span) -> Kind<'a> {
+    pub(super) fn conditional(&mut self, at: Span) -> StatementKind<'a> {
         let mut branches = vec![self.branch(at)];
         while let Some(other) = self.next_word_is("else") {
             self.check_else(at, other);
-            let joined = ELSE_IF.contains(&self.lexer.last.text).then_some(other);
-            let apart = || self.lexer.at_word("if").then(|| self.next_word_is("if")).flatten();
-            match joined.or_else(apart) {
+            let next_if = if ELSE_IF.contains(&self.lexer.last.text) {
+                Some(other)
+            } else if self.lexer.at_word("if") {
+                self.next_word_is("if")
+            } else {
+                None
+            };
+            match next_if {
                 Some(at) => branches.push(self.branch(at)),
                 None => {
                     let mut otherwise = self.governed(other, "else");
                     // `else { if … }` is `else if …`.
-                    if let [Statement { kind: Kind::If { branches: more, otherwise: last }, .. }] =
-                        &mut otherwise[..]
+                    if let [
+                        Statement {
+                            kind: StatementKind::If { branches: more, otherwise: last },
+                            ..
+                        },
+                    ] = &mut otherwise[..]
                     {
                         branches.append(more);
-                        return Kind::If { branches, otherwise: last.take() };
+                        return StatementKind::If { branches, otherwise: last.take() };
                     }
-                    return Kind::If { branches, otherwise: Some(otherwise) };
+                    return StatementKind::If { branches, otherwise: Some(otherwise) };
                 }
             }
         }
-        Kind::If { branches, otherwise: None }
+        StatementKind::If { branches, otherwise: None }
     }
 
-    pub(super) fn repetition(&mut self, at: Span) -> Kind<'a> {
-        Kind::While(self.condition(), self.governed(at, "while"))
+    pub(super) fn repetition(&mut self, at: Span) -> StatementKind<'a> {
+        StatementKind::While(self.condition(), self.governed(at, "while"))
     }
 
     /// Takes the next statement's first word, if it is `wanted`, or plainly a typo of it.

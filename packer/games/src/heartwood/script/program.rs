@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use foldhash::HashSet;
 use modpacker_core::index::VARIABLES;
 use modpacker_core::schema::Role;
-use modpacker_core::{Name, Reading, Reference};
+use modpacker_core::{Reading, Reference};
 use modpacker_format::Value;
 use modpacker_script::flow::{self, Op, OutsideUse, Program, Start, Step};
 use rayon::prelude::*;
@@ -56,11 +56,8 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
         }
         let Lowered { mut steps, is_uncertain, is_inert } = lowered;
         if is_inert {
-            steps = steps
-                .iter()
-                .cloned()
-                .chain([Step::unwritten(Op::Return([].into()), record.span)])
-                .collect();
+            let end = Step::unwritten(Op::Return([].into()), record.span);
+            steps = steps.iter().cloned().chain([end]).collect();
         }
         program.scripts.push(flow::Script {
             id: record.id.clone(),
@@ -107,5 +104,5 @@ fn from_tables(program: &mut Program, scripts: &[Script], context: &Context, rea
     let items =
         reading.records.iter().filter(|it| it.table == "items" && is_wanted(it.list("wanted_by")));
     program.outside.extend(items.map(|item| outside("items", &item.id, Role::Gives)));
-    program.unclear.extend(reading.unclear.iter().map(Name::clone));
+    program.unclear.extend_from_slice(&reading.unclear);
 }

@@ -4,7 +4,7 @@ use modpacker_core::{Findings, one_of};
 use modpacker_script::graph::Graph;
 
 use super::facts::{Edge, QuestStep, Script};
-use super::tree::{self, Expr, ExprKind, Kind, Statement};
+use super::tree::{self, Expr, ExprKind, Statement, StatementKind};
 use crate::heartwood::rules::{INCOMPLETE_QUEST, LATE_QUEST_SETTING};
 
 /// What `add_quest` relies on. A set of them is a bit each.
@@ -21,8 +21,10 @@ pub(super) fn steps(body: &[Statement]) -> Vec<QuestStep> {
     }
 
     tree::visit(body, &mut |statement| match &statement.kind {
-        Kind::Label(_) => steps.push(QuestStep::Label),
-        Kind::Instruction { name: "add_quest", .. } => steps.push(QuestStep::Adds(statement.span)),
+        StatementKind::Label(_) => steps.push(QuestStep::Label),
+        StatementKind::Instruction { name: "add_quest", .. } => {
+            steps.push(QuestStep::Adds(statement.span))
+        }
         kind if quest_part(kind) != 0 => steps.push(QuestStep::Sets(quest_part(kind))),
         _ => {}
     });
@@ -32,22 +34,24 @@ pub(super) fn steps(body: &[Statement]) -> Vec<QuestStep> {
     steps
 }
 
-fn is_garbled(kind: &Kind) -> bool {
-    matches!(kind, Kind::Unknown { line, meant: None, .. } if !line.text.starts_with(['+', '-']))
+fn is_garbled(kind: &StatementKind) -> bool {
+    matches!(kind, StatementKind::Unknown { line, meant: None, .. } if !line.text.starts_with(['+', '-']))
 }
 
 /// Those below the last `add_quest`, unless the event may go on elsewhere after them.
 fn late_settings(body: &[Statement]) -> Vec<QuestStep> {
     let (mut late, mut may_repeat) = (Vec::new(), false);
     tree::visit(body, &mut |statement| match &statement.kind {
-        Kind::While(_, inner) => tree::visit(inner, &mut |it| {
-            may_repeat |= matches!(it.kind, Kind::Instruction { name: "add_quest", .. })
+        StatementKind::While(_, inner) => tree::visit(inner, &mut |it| {
+            may_repeat |= matches!(it.kind, StatementKind::Instruction { name: "add_quest", .. })
         }),
-        Kind::Instruction { name: "add_quest", .. } | Kind::Go { .. } | Kind::Jump(_) => {
-            late.clear()
-        }
-        Kind::Unknown { line, .. } if !line.text.starts_with(['+', '-']) => late.clear(),
-        kind @ Kind::Instruction { name, args, .. } if name.starts_with("q_") && !resets(args) => {
+        StatementKind::Instruction { name: "add_quest", .. }
+        | StatementKind::Go { .. }
+        | StatementKind::Jump(_) => late.clear(),
+        StatementKind::Unknown { line, .. } if !line.text.starts_with(['+', '-']) => late.clear(),
+        kind @ StatementKind::Instruction { name, args, .. }
+            if name.starts_with("q_") && !resets(args) =>
+        {
             late.push(QuestStep::Late { name, part: quest_part(kind), at: statement.span })
         }
         _ => {}
@@ -64,12 +68,12 @@ fn resets(args: &[Expr]) -> bool {
     }
 }
 
-fn quest_part(kind: &Kind) -> u64 {
+fn quest_part(kind: &StatementKind) -> u64 {
     let part =
         |name: &str| QUEST_PARTS.iter().position(|part| *part == name).map_or(0, |at| 1 << at);
     match kind {
-        Kind::Instruction { name, .. } => part(name),
-        Kind::Unknown { line, meant, .. }
+        StatementKind::Instruction { name, .. } => part(name),
+        StatementKind::Unknown { line, meant, .. }
             if line.text.starts_with("q_") || meant.is_some_and(|meant| part(meant) != 0) =>
         {
             ALL_PARTS
@@ -94,24 +98,27 @@ pub(super) fn check(scripts: &[Script], edges: &[Edge], findings: &mut Findings)
     let mut sets: Vec<_> =
         (0..scripts.len()).map(|at| steps(at).fold(0, |all, step| all | parts(step))).collect();
     let calls = edges.iter().filter(|edge| edge.returns);
-    calls.clone().filter(|call| call.to.is_none()).for_each(|call| sets[call.from] = ALL_PARTS);
+    for call in calls.clone().filter(|call| call.to.is_none()) {
+        sets[call.from] = ALL_PARTS;
+    }
     spread(&mut sets, calls.clone().filter_map(|call| Some((call.to?, call.from))));
-    let mut given = vec![0; scripts.len()];
-    calls.for_each(|call| given[call.from] |= call.to.map_or(ALL_PARTS, |to| sets[to]));
 
-    let mut inherited = vec![0; scripts.len()];
     let inward = edges.iter().filter_map(|edge| Some((edge.from, edge.to?)));
-    inward.clone().for_each(|(from, to)| inherited[to] |= sets[from]);
-    spread(&mut inherited, inward);
+    let mut inherited = vec![0; scripts.len()];
+    for (from, to) in inward.clone() {
+        inherited[to] |= sets[from];
+    }
+    spread(&mut inherited, inward.clone());
 
     // What an event sets within a call may be meant for its caller's quest.
-    let mut is_called = vec![0; scripts.len()];
-    edges
-        .iter()
-        .filter(|edge| edge.returns)
-        .filter_map(|call| call.to)
-        .for_each(|to| is_called[to] = 1);
-    spread(&mut is_called, edges.iter().filter_map(|edge| Some((edge.from, edge.to?))));
+    let (mut given, mut is_called) = (vec![0; scripts.len()], vec![0; scripts.len()]);
+    for call in calls {
+        given[call.from] |= call.to.map_or(ALL_PARTS, |to| sets[to]);
+        if let Some(to) = call.to {
+            is_called[to] = 1;
+        }
+    }
+    spread(&mut is_called, inward);
 
     for at in 0..scripts.len() {
         let mut set = given[at] | inherited[at];

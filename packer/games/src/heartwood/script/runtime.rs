@@ -6,9 +6,9 @@ use modpacker_core::{Name, StoredRecord, shown};
 use modpacker_script::flow::Semantics;
 use modpacker_script::play::{Machine, Runtime, Story, Value};
 
-pub(in super::super) struct Language;
+pub(in super::super) struct HeartwoodRuntime;
 
-impl Semantics for Language {
+impl Semantics for HeartwoodRuntime {
     fn schema(&self) -> &'static Schema {
         &modpacker_schemas::HEARTWOOD
     }
@@ -26,7 +26,7 @@ impl Semantics for Language {
     }
 }
 
-impl Runtime for Language {
+impl Runtime for HeartwoodRuntime {
     fn function(&self, machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
         function(machine, name, args)
     }
@@ -96,9 +96,7 @@ fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> 
         ("get_name", [id]) => field("names", "text", id),
         ("monster_name", [id]) => field("monsters", "name", id),
         ("monster_gfx", [id]) => field("monsters", "gfx", id),
-        ("rand", [limit]) => {
-            Value::Int(machine.draw(limit.number().clamp(0, i32::MAX.into()) as usize) as i64)
-        }
+        ("rand", [limit]) => Value::Int(machine.draw_number(limit.number())),
         ("rand_entry", [Value::List(items)]) => items.get(machine.draw(items.len()))?.clone(),
         ("#jobarea", []) => Value::typed(name),
         _ => return None,

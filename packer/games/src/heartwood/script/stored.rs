@@ -8,13 +8,15 @@ use modpacker_core::Record;
 use modpacker_format::Value;
 use modpacker_format::internal::RecordWriter;
 
-use super::tree::{ChoiceOption, Expr, ExprKind, Kind, Outcomes, Statement, Unit};
+use super::tree::{ChoiceOption, Expr, ExprKind, Outcomes, Statement, StatementKind, Unit};
 
 /// The unit's record, with the fields that its body gives it.
 pub(super) fn record(Unit { mut record, body, .. }: Unit, sets: BTreeSet<&str>) -> Record {
     let mut bytes = Vec::with_capacity(512);
     let mut script = Script(RecordWriter::new(&mut bytes));
-    if let ("globals", [Statement { kind: Kind::End(value), .. }]) = (record.table, &body[..]) {
+    if let ("globals", [Statement { kind: StatementKind::End(value), .. }]) =
+        (record.table, &body[..])
+    {
         script.optional(value.as_ref());
         record.encoded = Some(("value", bytes));
         return record;
@@ -67,46 +69,48 @@ impl Script<'_> {
 
     fn statement(&mut self, statement: &Statement) -> &mut Self {
         match &statement.kind {
-            Kind::Instruction { name, form, args, .. } => {
+            StatementKind::Instruction { name, form, args, .. } => {
                 let names_id = form.fields.values().any(|field| !field.to().is_empty());
                 let argument = if names_id { Self::id } else { Self::expression };
                 self.map(2).text("args").list(args, argument).field("do", name)
             }
-            Kind::Unknown { line, body, .. } => {
+            StatementKind::Unknown { line, body, .. } => {
                 let words = Vec::from_iter(line.text.trim_end_matches('{').split_whitespace());
                 self.map(3).text("body").body(body);
                 self.field("do", "unknown").field("line", &words.join(" "))
             }
-            Kind::If { branches, otherwise } => {
+            StatementKind::If { branches, otherwise } => {
                 self.map(3).text("branches").list(branches, |script, (condition, body)| {
                     script.map(2).text("body").body(body).text("if").expression(condition)
                 });
                 self.field("do", "if").text("else").body(otherwise.as_deref().unwrap_or_default())
             }
-            Kind::While(condition, body) => {
+            StatementKind::While(condition, body) => {
                 self.map(3).text("body").body(body);
                 self.field("do", "while").text("if").expression(condition)
             }
-            Kind::Block(body) => self.map(2).text("body").body(body).field("do", "block"),
-            Kind::End(value) => self.map(2).args(value.as_slice()).field("do", "end"),
-            Kind::Label(name) => self.map(2).field("do", "label").field("name", name.text),
-            Kind::Jump(label) => self.map(2).field("do", "jump").text("to").expression(label),
-            Kind::Go { event, args, returns: false, .. } => {
+            StatementKind::Block(body) => self.map(2).text("body").body(body).field("do", "block"),
+            StatementKind::End(value) => self.map(2).args(value.as_slice()).field("do", "end"),
+            StatementKind::Label(name) => self.map(2).field("do", "label").field("name", name.text),
+            StatementKind::Jump(label) => {
+                self.map(2).field("do", "jump").text("to").expression(label)
+            }
+            StatementKind::Go { event, args, returns: false, .. } => {
                 self.map(3).args(args).field("do", "goto").text("to").expression(event)
             }
-            Kind::Go { event, args, result, .. } => {
+            StatementKind::Go { event, args, result, .. } => {
                 self.map(4).args(args).field("do", "call").text("name");
                 self.value(result.map(|name| name.text)).text("to").expression(event)
             }
-            Kind::Set { local, name, value } => {
+            StatementKind::Set { local, name, value } => {
                 let word = if *local { "setlocal" } else { "setvar" };
                 self.map(3).args(std::slice::from_ref(value));
                 self.field("do", word).field("name", name.text)
             }
-            Kind::Random { count, outcomes } => {
+            StatementKind::Random { count, outcomes } => {
                 self.map(3).args(count.as_slice()).field("do", "rng").outcomes(outcomes)
             }
-            Kind::Choice { options, outcomes } => {
+            StatementKind::Choice { options, outcomes } => {
                 self.map(3).field("do", "choice");
                 self.text("options").list(options, Self::option).outcomes(outcomes)
             }

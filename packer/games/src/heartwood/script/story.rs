@@ -8,20 +8,20 @@ use modpacker_core::schema::{Role, Severity};
 use modpacker_core::{Finding, Findings, Reading, StoredRecord, Suggester, nearest, plural, shown};
 
 use super::constants::Constants;
-use super::facts::{Attributes, Call, Edge, Facts, Script, Target};
-use super::quests;
-use super::tree::{self, Expr, Kind, Statement};
+use super::facts::{Attributes, Call, Edge, Facts, IdSource, Script};
+use super::tree::{self, Statement, StatementKind};
+use super::{operands, quests};
 use crate::aliases::Context;
 use crate::heartwood::rules::{MISSING_OVERRIDE, NEVER_DRAWN, WRONG_ARGUMENTS};
 
 /// Notes the calls in `body`.
 pub(super) fn note(body: &[Statement], facts: &mut Facts) {
     tree::visit(body, &mut |statement| {
-        if let Kind::Go { event, args, returns, .. } = &statement.kind {
+        if let StatementKind::Go { event, args, returns, .. } = &statement.kind {
             facts.calls.push(Call {
-                targets: Target::all_in(event),
+                targets: IdSource::all_in(event),
                 returns: *returns,
-                arguments: (!args.iter().any(Expr::hides_count)).then_some(args.len()),
+                arguments: operands::count(args),
                 at: event.span,
             });
         }
@@ -174,22 +174,16 @@ fn never_drawn(event: &StoredRecord, attributes: Attributes, is_started: bool) -
     if starter || enchantment || special {
         return None;
     }
-    let missing = match (group, loc) {
+    let (missing, word) = match (group, loc) {
         (true, true) => return None,
         (false, false) if overrides => return None,
-        (false, false) => "`group` or `loc`",
-        (false, true) => "`group`",
-        (true, false) => "`loc`",
+        (false, false) => ("`group` or `loc`", "special"),
+        (false, true) => ("`group`", "group"),
+        (true, false) => ("`loc`", "loc"),
     };
     let finding = NEVER_DRAWN
-        .at(event.span, format!("the event `{id}` has no {missing}, so it is never drawn"));
-    let finding = finding.concerns_here(if loc {
-        "group"
-    } else if group {
-        "loc"
-    } else {
-        "special"
-    });
+        .at(event.span, format!("the event `{id}` has no {missing}, so it is never drawn"))
+        .unless_named_in_record(word);
     Some(if is_started && !group && !loc {
         finding.severity(Severity::Note).help("something else starts it, so mark it `special`")
     } else {

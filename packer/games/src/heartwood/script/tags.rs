@@ -4,7 +4,7 @@ use modpacker_core::schema::Effect;
 use modpacker_core::{Piece, Reference};
 
 use super::lexer::is_name;
-use super::tree::{self, Expr, ExprKind, Kind, Statement};
+use super::tree::{self, Expr, ExprKind, Statement, StatementKind};
 use crate::aliases::Context;
 use crate::heartwood::rules::UNKNOWN_TAG;
 
@@ -23,10 +23,12 @@ pub(super) fn used_in(body: &[Statement], context: &Context) -> Vec<Reference> {
     };
 
     tree::visit(body, &mut |statement| match &statement.kind {
-        Kind::Instruction { form, args, .. } if form.effect == Some(Effect::Text) => {
+        StatementKind::Instruction { form, args, .. } if form.effect == Some(Effect::Text) => {
             args.iter().for_each(|arg| arg.visit(&mut note))
         }
-        Kind::Choice { options, .. } => options.iter().for_each(|it| it.text.visit(&mut note)),
+        StatementKind::Choice { options, .. } => {
+            options.iter().for_each(|it| it.text.visit(&mut note))
+        }
         _ => {}
     });
     references

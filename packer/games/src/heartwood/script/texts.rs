@@ -4,10 +4,10 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::{Name, Piece, Reading, Text};
 
 use super::lexer::is_name;
-use super::tree::{Expr, ExprKind, Kind, Statement, Unit};
+use super::tree::{Expr, ExprKind, Statement, StatementKind, Unit};
 use super::vocabulary::form;
 use crate::aliases::Context;
-use crate::heartwood::lines::Line;
+use crate::heartwood::lines::CodeLine;
 use crate::heartwood::texts::{of_record, written_at};
 
 /// A global's first value is a text for players if it is only ever shown, which all scripts must tell.
@@ -32,12 +32,16 @@ impl Globals {
 
         let mut others = HashMap::from_iter(self.texts.iter().map(|text| (text.id.clone(), -1)));
         let files = reading.read_as.keys().filter_map(|file| context.folder.text(*file));
-        let lines = files.flat_map(Piece::lines).map(|line| Line::of_code(line).code);
+        let lines = files.flat_map(Piece::lines).map(|line| CodeLine::of_code(line).code);
         for word in lines.flat_map(|code| code.text.split(|c| !is_name(c))) {
-            others.get_mut(word).into_iter().for_each(|count| *count += 1);
+            if let Some(count) = others.get_mut(word) {
+                *count += 1;
+            }
         }
         for name in &self.shown {
-            others.get_mut(name).into_iter().for_each(|count| *count -= 1);
+            if let Some(count) = others.get_mut(name) {
+                *count -= 1;
+            }
         }
 
         let shown = HashSet::from_iter(self.shown);
@@ -53,7 +57,7 @@ pub(super) fn of(unit: &Unit, context: &Context, globals: &mut Globals) -> Vec<T
 
     let texts = of_record(&unit.record, context);
     let mut finder = Finder { unit, context, texts, variables: &mut globals.shown };
-    if let ("globals", [Statement { kind: Kind::End(Some(value)), .. }]) =
+    if let ("globals", [Statement { kind: StatementKind::End(Some(value)), .. }]) =
         (unit.record.table, &unit.body[..])
     {
         if matches!(value.kind, ExprKind::Text(_)) {
@@ -79,15 +83,15 @@ impl Finder<'_> {
     fn body(&mut self, body: &[Statement], speaker: &mut Option<String>) {
         for statement in body {
             match &statement.kind {
-                Kind::Instruction { name, written, args, .. } => {
+                StatementKind::Instruction { name, written, args, .. } => {
                     self.instruction(name, written, args, speaker);
                 }
-                Kind::Choice { options, .. } => {
+                StatementKind::Choice { options, .. } => {
                     for option in options {
                         self.shown(&option.text, "choice", "An option of a choice.");
                     }
                 }
-                Kind::Label(_) | Kind::Go { .. } => *speaker = None,
+                StatementKind::Label(_) | StatementKind::Go { .. } => *speaker = None,
                 _ => {}
             }
 

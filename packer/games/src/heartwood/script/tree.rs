@@ -1,6 +1,6 @@
 //! A script as it was parsed. Shorthands are already in their long form.
 
-use modpacker_core::schema::Form;
+use modpacker_core::schema::{Flow, Form};
 use modpacker_core::{Name, Piece, Record, Span};
 
 /// How deep statements may nest, and expressions within one.
@@ -31,14 +31,14 @@ pub(super) struct Declared<'a> {
 }
 
 pub(super) struct Statement<'a> {
-    pub kind: Kind<'a>,
+    pub kind: StatementKind<'a>,
     /// Its first word.
     pub span: Span,
 }
 
 pub(super) type Body<'a> = Vec<Statement<'a>>;
 
-pub(super) enum Kind<'a> {
+pub(super) enum StatementKind<'a> {
     /// `written` is the instruction or shorthand as it was typed.
     Instruction {
         name: &'static str,
@@ -186,11 +186,11 @@ impl<'a> Statement<'a> {
     /// The lists of statements that stand directly in this one.
     pub(super) fn bodies(&self) -> impl DoubleEndedIterator<Item = &[Self]> {
         let (branches, others): (&[_], &[Body]) = match &self.kind {
-            Kind::If { branches, otherwise } => (branches, otherwise.as_slice()),
-            Kind::While(_, body) | Kind::Block(body) | Kind::Unknown { body, .. } => {
-                (&[], std::slice::from_ref(body))
-            }
-            Kind::Random { outcomes, .. } | Kind::Choice { outcomes, .. } => {
+            StatementKind::If { branches, otherwise } => (branches, otherwise.as_slice()),
+            StatementKind::While(_, body)
+            | StatementKind::Block(body)
+            | StatementKind::Unknown { body, .. } => (&[], std::slice::from_ref(body)),
+            StatementKind::Random { outcomes, .. } | StatementKind::Choice { outcomes, .. } => {
                 (&[], &outcomes.bodies)
             }
             _ => (&[], &[]),
@@ -201,16 +201,32 @@ impl<'a> Statement<'a> {
     /// Hands `each` the expressions that stand directly in this statement.
     pub(super) fn expressions<'s>(&'s self, each: &mut dyn FnMut(&'s Expr<'a>)) {
         match &self.kind {
-            Kind::Instruction { args, .. } => args.iter().for_each(each),
-            Kind::If { branches, .. } => branches.iter().for_each(|(condition, _)| each(condition)),
-            Kind::While(expr, _) | Kind::Jump(expr) | Kind::Set { value: expr, .. } => each(expr),
-            Kind::End(expr) | Kind::Random { count: expr, .. } => expr.iter().for_each(each),
-            Kind::Go { event, args, .. } => std::iter::once(event).chain(args).for_each(each),
-            Kind::Choice { options, .. } => {
+            StatementKind::Instruction { args, .. } => args.iter().for_each(each),
+            StatementKind::If { branches, .. } => {
+                branches.iter().for_each(|(condition, _)| each(condition))
+            }
+            StatementKind::While(expr, _)
+            | StatementKind::Jump(expr)
+            | StatementKind::Set { value: expr, .. } => each(expr),
+            StatementKind::End(expr) | StatementKind::Random { count: expr, .. } => {
+                expr.iter().for_each(each)
+            }
+            StatementKind::Go { event, args, .. } => {
+                std::iter::once(event).chain(args).for_each(each)
+            }
+            StatementKind::Choice { options, .. } => {
                 options.iter().flat_map(|it| it.condition.iter().chain([&it.text])).for_each(each)
             }
-            Kind::Unknown { .. } | Kind::Block(_) | Kind::Label(_) => {}
+            StatementKind::Unknown { .. } | StatementKind::Block(_) | StatementKind::Label(_) => {}
         }
+    }
+}
+
+/// Whether an instruction may end its event. One that may kill does not, with a gain.
+pub(super) fn may_end(form: &Form, args: &[Expr]) -> bool {
+    match (form.flow, args) {
+        (Some(Flow::MayKill), [Expr { kind: ExprKind::Int(0..), .. }]) => false,
+        (flow, _) => flow.is_some(),
     }
 }
 
@@ -234,7 +250,7 @@ pub(super) fn visit_expressions<'s, 'a>(
 pub(super) fn unclear_names<'a>(body: &[Statement<'a>]) -> Vec<&'a str> {
     let mut unclear = Vec::new();
     visit(body, &mut |statement| match &statement.kind {
-        Kind::Unknown { line, .. } => unclear.push(*line),
+        StatementKind::Unknown { line, .. } => unclear.push(*line),
         _ => statement.expressions(&mut |expr| {
             if let ExprKind::Faulty(text) = expr.kind {
                 unclear.push(text);

@@ -5,11 +5,11 @@ use modpacker_core::{Draft, Findings, Piece, Reading, Record, Span};
 use super::constants::Constants;
 use super::lexer::{Lexer, is_name};
 use super::parser::{Closers, Parser};
-use super::tree::{Kind, Statement, Unit};
+use super::tree::{Statement, StatementKind, Unit};
 use super::vocabulary::form;
 use crate::aliases::Context;
 use crate::heartwood::entries::{id_line, is_id_line};
-use crate::heartwood::lines::{Line, key_and_value, with_comment_mark};
+use crate::heartwood::lines::{CodeLine, key_and_value, with_comment_mark};
 use crate::heartwood::rules::OUTSIDE_EVENT;
 
 /// Hands `each` one event or global at a time, with the `constants` put in if they are given.
@@ -24,15 +24,17 @@ pub(super) fn parse<'a>(
     let opener = |line: Piece| {
         let parts = key_and_value(line.trim());
         let word = parts.0.text;
-        let exact = ["id", "global"].into_iter().find(|opener| word.eq_ignore_ascii_case(opener));
-        exact.or_else(|| is_id_line(parts, is_instruction).then_some("id"))
+        match ["id", "global"].into_iter().find(|opener| word.eq_ignore_ascii_case(opener)) {
+            None if is_id_line(parts, is_instruction) => Some("id"),
+            exact => exact,
+        }
     };
     let (mut lines, mut later) =
         (text.lines().map(|line| (line, opener(line))).peekable(), Vec::new());
     while let Some((line, _)) = lines.next() {
         later.clear();
         later.extend(std::iter::from_fn(|| Some(lines.next_if(|(_, opener)| opener.is_none())?.0)));
-        let (first, findings) = (Line::of_code(line).code, &mut reading.findings);
+        let (first, findings) = (CodeLine::of_code(line).code, &mut reading.findings);
         let unit = match opener(first) {
             Some("id") => event(first, &later, constants, context, findings),
             Some(_) => global(first, &later, constants, context, findings),
@@ -43,7 +45,7 @@ pub(super) fn parse<'a>(
         };
         // What stands in no event may name anything.
         if unit.as_ref().is_none_or(|unit| unit.record.table == "globals") {
-            let code = later.iter().map(|line| Line::of_code(*line).code);
+            let code = later.iter().map(|line| CodeLine::of_code(*line).code);
             let words = code.flat_map(|code| code.words(|c| !is_name(c)));
             reading.unclear.extend(words.map(|word| word.text.into()));
         }
@@ -53,7 +55,7 @@ pub(super) fn parse<'a>(
     }
 }
 
-/// The stretches of an event's `lines` between its attributes.
+/// The runs of an event's `lines` between its attributes.
 fn script_of(lines: &[Piece], event: &Record) -> Vec<Span> {
     let is_attribute = |line: &Piece| {
         let holds = |at: Span| {
@@ -61,9 +63,8 @@ fn script_of(lines: &[Piece], event: &Record) -> Vec<Span> {
         };
         event.spans.iter().any(|(_, at)| holds(*at))
     };
-    let stretches =
-        lines.split(is_attribute).filter(|lines| lines.iter().any(|line| !line.is_empty()));
-    stretches.map(|lines| lines[0].span.to(lines[lines.len() - 1].span)).collect()
+    let runs = lines.split(is_attribute).filter(|lines| lines.iter().any(|line| !line.is_empty()));
+    runs.map(|lines| lines[0].span.to(lines[lines.len() - 1].span)).collect()
 }
 
 fn event<'a>(
@@ -76,22 +77,19 @@ fn event<'a>(
     let (id, at) = id_line(first, true, findings)?;
     let attempt = |closers| {
         let draft = Draft::new(context.schema, "events", &id, at);
-        let mut parser = Parser::new(
-            Lexer::new(first.split_at(first.text.len()).1, later),
-            draft,
-            constants,
-            context,
-        );
+        let mut parser = Parser::new(Lexer::new(first.end(), later), draft, constants, context);
         parser.closers = closers;
         (parser.body(), parser)
     };
     // In `{ box Hi }` the brace is text, unless that leaves the block open.
     let (mut body, mut parser) = attempt(Closers::None);
     for closers in [Closers::OfThisLine, Closers::All] {
-        let other = (parser.unclosed_blocks > 0).then(|| attempt(closers));
-        if let Some(better) = other.filter(|other| other.1.unclosed_blocks < parser.unclosed_blocks)
-        {
-            (body, parser) = better;
+        if parser.unclosed_blocks == 0 {
+            break;
+        }
+        let (other_body, other) = attempt(closers);
+        if other.unclosed_blocks < parser.unclosed_blocks {
+            (body, parser) = (other_body, other);
         }
     }
     if first.text.split_whitespace().skip(1).last() == Some("override") && id != "override" {
@@ -136,7 +134,7 @@ fn global<'a>(
     findings.append(parser.findings);
     let (name, mut record) = (name?, parser.draft.finish(findings));
     (record.id, record.span) = (name.text.into(), name.span);
-    let body = vec![Statement { kind: Kind::End(value), span: name.span }];
+    let body = vec![Statement { kind: StatementKind::End(value), span: name.span }];
     Some(Unit {
         record,
         body,
@@ -151,7 +149,7 @@ fn outside(mut lexer: Lexer, global: Option<Span>, findings: &mut Findings) {
     if !lexer.at_end() {
         let finding = OUTSIDE_EVENT
             .at(lexer.code().span, "this line belongs to no event, and never runs")
-            .loses(&["events"]);
+            .may_lose_record(&["events"]);
         findings.push(match global {
             Some(global) => finding
                 .related(global, "a `global` ends the event")

@@ -9,7 +9,7 @@ use modpacker_core::{Findings, Occurrence, Reading, Reference, Span, StoredRecor
 
 use super::facts::{Assignment, BareName, Facts, Named, Script};
 use super::lexer::is_name;
-use super::tree::{self, ExprKind, Kind, Statement};
+use super::tree::{self, ExprKind, Statement, StatementKind};
 use super::vocabulary::form;
 use crate::aliases::Context;
 use crate::heartwood::rules::{GLOBAL_ORDER, LOCAL_ELSEWHERE, UNKNOWN_VARIABLE};
@@ -19,7 +19,7 @@ pub(super) fn assignments(body: &[Statement]) -> Vec<Assignment> {
     let local =
         |name: &str, at| Assignment { variable: Named::new(name, at), local: true, updates: false };
     tree::visit(body, &mut |statement| match &statement.kind {
-        Kind::Set { local, name, value } => {
+        StatementKind::Set { local, name, value } => {
             let mut updates = false;
             value.visit(&mut |expr| {
                 updates |= matches!(expr.kind, ExprKind::Variable(read) if read == name.text)
@@ -30,8 +30,8 @@ pub(super) fn assignments(body: &[Statement]) -> Vec<Assignment> {
                 updates,
             });
         }
-        Kind::Go { result: Some(name), .. } => all.push(local(name.text, name.span)),
-        Kind::Instruction { name: "wait_for_input", args, .. } => {
+        StatementKind::Go { result: Some(name), .. } => all.push(local(name.text, name.span)),
+        StatementKind::Instruction { name: "wait_for_input", args, .. } => {
             if let Some(tree::Expr { kind: ExprKind::Text(name), span, .. }) = args.first() {
                 all.push(local(name, *span));
             }
@@ -71,10 +71,16 @@ pub(super) fn note(
             facts.reads.push(Named::new(name, expr.span));
         }
     });
-    facts.needs_argument.take_if(|_| counts_arguments);
+    if counts_arguments {
+        facts.needs_argument = None;
+    }
+
     tree::visit(body, &mut |statement| {
-        if let Kind::Unknown { line, meant: None | Some("setvar" | "addvar" | "subvar"), .. } =
-            statement.kind
+        if let StatementKind::Unknown {
+            line,
+            meant: None | Some("setvar" | "addvar" | "subvar"),
+            ..
+        } = statement.kind
         {
             facts.may_set.extend(line.words(|c| !is_name(c)).nth(1).map(|word| word.text.into()));
         }
@@ -206,7 +212,9 @@ impl<'a> Variables<'a> {
         {
             return None;
         }
-        if let Some((event, set)) = self.locals.get(name).filter(|_| !self.updated.contains(name)) {
+        if let Some((event, set)) = self.locals.get(name)
+            && !self.updated.contains(name)
+        {
             let finding = LOCAL_ELSEWHERE.at(
                 at,
                 format!("`{name}` is a local of the event `{event}`, and has no value here"),
@@ -232,8 +240,13 @@ impl<'a> Variables<'a> {
         if meant.is_none() && is_counter {
             return None;
         }
-        let help = meant.is_none().then_some("if it is meant as text or an id, put it in quotes");
-        let reference = Reference::new(context.schema.kind("variables"), name, at);
-        Some(Reference { rule: &UNKNOWN_VARIABLE, meant: meant.map(Into::into), help, ..reference })
+
+        let mut reference = Reference::new(context.schema.kind("variables"), name, at);
+        reference.rule = &UNKNOWN_VARIABLE;
+        match meant {
+            Some(meant) => reference.meant = Some(meant.into()),
+            None => reference.help = Some("if it is meant as text or an id, put it in quotes"),
+        }
+        Some(reference)
     }
 }

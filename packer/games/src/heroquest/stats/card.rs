@@ -7,15 +7,19 @@ use modpacker_core::schema::Media;
 use modpacker_core::{FileId, FileUse, Folder, Format, Record, Suggester, fold, shown};
 use modpacker_format::{Fields, Value};
 
-use super::words::{Words, normal};
+use super::words::{AttributeWords, normal};
 use crate::aliases::Context;
 use crate::heroquest::rules::{CARD_IMAGE, CARD_IMAGE_SHAPE, CARD_STYLE};
 
-pub(super) fn style(words: &mut Words) -> Value {
+pub(super) fn style(words: &mut AttributeWords) -> Value {
     let attribute = words.attribute;
     let forms = &words.context.schema.vocabularies["keywords"].forms;
     let (mut frame, mut styles, mut understood) = (None, BTreeSet::new(), true);
-    let mut fault = attribute.value.contains(',').then_some("has a comma where a `;` belongs");
+    let mut fault = None;
+    if attribute.value.contains(',') {
+        fault = Some("has a comma where a `;` belongs");
+    }
+
     for (position, item) in attribute.items(&[';', ',']).enumerate() {
         if let Some(given) = words.keyword("frame", item) {
             if *frame.get_or_insert(given) != given {
@@ -37,12 +41,17 @@ pub(super) fn style(words: &mut Words) -> Value {
     } else if frame.is_none() && understood {
         fault = Some("must start with `EU` or `US`");
     }
-    words.findings.extend(fault.map(|fault| {
+    if let Some(fault) = fault {
         let finding = CARD_STYLE.at(attribute.span, format!("this card style {fault}"));
-        finding.help("give one frame, then the styles, as in `EU;rules;die_symbols`")
-    }));
-    let style = Fields::new().with("styles", Value::from_iter(styles));
-    frame.into_iter().fold(style, |style, frame| style.with("frame", frame.to_uppercase())).into()
+        let help = "give one frame, then the styles, as in `EU;rules;die_symbols`";
+        words.findings.push(finding.help(help));
+    }
+
+    let mut style = Fields::new().with("styles", Value::from_iter(styles));
+    if let Some(frame) = frame {
+        style.insert("frame", frame.to_uppercase());
+    }
+    style.into()
 }
 
 /// The pictures that `image` may name, by file name and by path, each with and without extension.
@@ -81,7 +90,7 @@ impl<'a> Gallery<'a> {
     }
 
     /// Gives the name as the record holds it, and puts the file into `monster`.
-    pub(super) fn find(&self, monster: &mut Record, words: &mut Words) -> Value {
+    pub(super) fn find(&self, monster: &mut Record, words: &mut AttributeWords) -> Value {
         let (name, at) = (words.attribute.value.trim().replace('\\', "/"), words.attribute.span);
         let file = self.exact.get(name.as_str()).copied().or_else(|| {
             let &(real, file) = self.folded.get(&fold(&name))?;
@@ -119,8 +128,9 @@ impl<'a> Gallery<'a> {
                 finding.suggest(meant).help("without it, the card asks its user for a picture"),
             );
             // The picture that was probably meant is not also unused.
-            let meant = meant.map(|meant| self.exact[meant]);
-            monster.files.extend(meant.map(|file| FileUse::at(file, at, None)));
+            if let Some(meant) = meant {
+                monster.files.push(FileUse::at(self.exact[meant], at, None));
+            }
         }
         normal(&name).into()
     }

@@ -6,7 +6,7 @@ use modpacker_core::schema::Severity;
 use modpacker_core::shown;
 use modpacker_format::{Fields, Value};
 
-use super::words::{Words, keywords, normal};
+use super::words::{AttributeWords, keywords, normal};
 use crate::heroquest::rules::COMBAT_DICE;
 
 /// How many dice there are of each colour.
@@ -26,7 +26,7 @@ impl Dice {
     }
 }
 
-pub(super) fn read(words: &mut Words) -> Option<Dice> {
+pub(super) fn read(words: &mut AttributeWords) -> Option<Dice> {
     let (name, text) = (words.attribute.name, words.attribute.value.trim());
     if let Ok(count) = text.parse() {
         return Some(Dice([("white", count)].into()));
@@ -65,13 +65,16 @@ pub(super) fn same(one: &str, other: &str) -> bool {
     let meaning = |text: &str| {
         let mut letters = Vec::from_iter(normal(text).chars());
         letters.sort_unstable();
-        let white = letters.iter().all(|letter| *letter == 'w').then_some(letters.len());
-        text.trim().parse().ok().or(white).ok_or(letters)
+        match text.trim().parse() {
+            Ok(count) => Ok(count),
+            Err(_) if letters.iter().all(|letter| *letter == 'w') => Ok(letters.len()),
+            Err(_) => Err(letters),
+        }
     };
     meaning(one) == meaning(other)
 }
 
-pub(super) fn symbol(words: &mut Words) -> Option<&'static str> {
+pub(super) fn symbol(words: &mut AttributeWords) -> Option<&'static str> {
     let word = words.attribute.value.trim();
     let symbol = words.keyword("symbol", word);
     if symbol.is_none() {
@@ -82,7 +85,7 @@ pub(super) fn symbol(words: &mut Words) -> Option<&'static str> {
 }
 
 /// A phrase that is not among the `phrases` is reported, and kept for the card.
-pub(super) fn rerolls(phrases: &[String], words: &mut Words) -> Value {
+pub(super) fn rerolls(phrases: &[String], words: &mut AttributeWords) -> Value {
     let choices = Vec::from_iter(phrases.iter().map(String::as_str));
     let mut rerolls = Vec::new();
     for item in words.attribute.items(&[',']) {

@@ -12,7 +12,7 @@ use modpacker_core::schema::Severity;
 use modpacker_core::{Draft, Findings, Reading, Record, Reference, nearest, shown};
 use modpacker_format::Value;
 
-use self::words::Words;
+use self::words::AttributeWords;
 use super::rules::{DEFENSE_SPELLING, SPELLS_MISMATCH, UNKNOWN_ELEMENT};
 use super::xml::{Attribute, Element};
 use super::{attributes, prose};
@@ -61,7 +61,7 @@ fn read(element: Element, context: &Context, gallery: &Gallery, findings: &mut F
     let written = under_their_own_names(element, findings);
     let mut tags = BTreeSet::new();
     for (key, attribute) in attributes::read(&written, &mut draft, findings) {
-        let mut words = Words { context, attribute, findings };
+        let mut words = AttributeWords { context, attribute, findings };
         let record = &mut draft.record;
         let value = match key.name {
             "attack" | "defend" => dice::read(&mut words).map(|dice| {
@@ -118,14 +118,14 @@ fn under_their_own_names<'a>(element: Element<'a>, findings: &mut Findings) -> V
                 .related(defend.span, "`defend` is given here")
                 .help("keep `defend` alone"),
         });
-        defend.is_none().then_some(attribute.renamed("defend"))
+        if defend.is_some() { None } else { Some(attribute.renamed("defend")) }
     });
     renamed.collect()
 }
 
 /// No list of spell ids is published, so they are checked only against the modder's own.
-fn spells(monster: &mut Record, words: &Words) -> Value {
-    let Words { context, attribute, .. } = words;
+fn spells(monster: &mut Record, words: &AttributeWords) -> Value {
+    let AttributeWords { context, attribute, .. } = words;
     if context.known.contains_key("spells") {
         let kind = context.schema.kind("spells");
         let named = attribute.items(&[',']).map(|id| Reference::new(kind, id, attribute.at(id)));

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use modpacker_core::{Record, Span, nearest, shown};
 use modpacker_format::Value;
 
-use super::words::{Words, normal};
+use super::words::{AttributeWords, normal};
 use crate::heroquest::rules::{IMMUNITY_LIST, UNKILLABLE_MONSTER};
 
 /// The keywords in order of name, then the free text as it was written.
-pub(super) fn attack(words: &mut Words) -> Value {
+pub(super) fn attack(words: &mut AttributeWords) -> Value {
     let (mut keywords, mut free) = (BTreeSet::new(), Vec::new());
     for item in words.items(|words, part| words.keyword("attack", part).is_some()) {
         if let Some(keyword) = words.keyword("attack", item) {
@@ -37,7 +37,7 @@ struct Defence {
 }
 
 /// Gives the keywords, and puts the two lists into `monster`.
-pub(super) fn defence(monster: &mut Record, words: &mut Words) -> Value {
+pub(super) fn defence(monster: &mut Record, words: &mut AttributeWords) -> Value {
     let mut defence = Defence::default();
     for item in words.items(|words, part| words.keyword("defence", part).is_some()) {
         defence.item(item, words);
@@ -51,7 +51,7 @@ pub(super) fn defence(monster: &mut Record, words: &mut Words) -> Value {
 
 impl Defence {
     /// What stands between two commas. Where a comma or a colon is left out, it is several things.
-    fn item<'a>(&mut self, item: &'a str, words: &mut Words<'a, '_>) {
+    fn item<'a>(&mut self, item: &'a str, words: &mut AttributeWords<'a, '_>) {
         let offset = |part: &str| part.as_ptr() as usize - item.as_ptr() as usize;
         let parts = item.split(|c: char| c.is_whitespace() || c == ':' || c == ';');
         let mut done = 0;
@@ -79,8 +79,10 @@ impl Defence {
                 }
                 _ => None,
             };
-            let help = "the form is `master, immune:all, except:fire, magic`";
-            words.findings.extend(mistake.map(|mistake| IMMUNITY_LIST.at(at, mistake).help(help)));
+            if let Some(mistake) = mistake {
+                let help = "the form is `master, immune:all, except:fire, magic`";
+                words.findings.push(IMMUNITY_LIST.at(at, mistake).help(help));
+            }
             if let Some(list) = OPENERS.iter().position(|name| Some(*name) == opener) {
                 self.opened[list].get_or_insert(at);
                 self.current = Some(list);
@@ -90,26 +92,30 @@ impl Defence {
     }
 
     /// Text that is no keyword: a kind of damage, if a list is open.
-    fn entry<'a>(&mut self, text: &'a str, words: &mut Words<'a, '_>) {
+    fn entry<'a>(&mut self, text: &'a str, words: &mut AttributeWords<'a, '_>) {
         let entries = text.split(';').map(|it| it.trim().trim_start_matches(':').trim_start());
         for entry in entries.filter(|entry| !entry.is_empty()) {
             let mut keywords = words.spellings("defence");
             let typo = nearest(&normal(entry), keywords.iter().copied()).is_some();
-            match self.current.filter(|_| !typo && !entry.contains(':')) {
-                Some(list) => drop(self.lists[list].insert(words.open_word("damage_types", entry))),
-                None => {
-                    keywords.push("immune:");
-                    words.findings.push(words.unknown(entry, &keywords));
-                }
+            if let Some(list) = self.current
+                && !typo
+                && !entry.contains(':')
+            {
+                self.lists[list].insert(words.open_word("damage_types", entry));
+            } else {
+                keywords.push("immune:");
+                words.findings.push(words.unknown(entry, &keywords));
             }
         }
     }
 
-    fn check(&self, words: &mut Words) {
+    fn check(&self, words: &mut AttributeWords) {
         let all = self.lists[IMMUNE].contains("all");
-        let empty =
-            |list: usize| Some((list, self.opened[list].filter(|_| self.lists[list].is_empty())?));
-        let finding = match (empty(IMMUNE).or(empty(EXCEPT)), self.opened) {
+        let lists = [IMMUNE, EXCEPT].into_iter();
+        let mut opened = lists.filter_map(|list| Some((list, self.opened[list]?)));
+        let empty = opened.find(|(list, _)| self.lists[*list].is_empty());
+
+        let finding = match (empty, self.opened) {
             (Some((list, at)), _) => {
                 let name = OPENERS[list];
                 IMMUNITY_LIST

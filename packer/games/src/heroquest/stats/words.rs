@@ -31,13 +31,13 @@ pub(super) fn keywords(
 }
 
 /// One attribute that is being read.
-pub(super) struct Words<'a, 'f> {
+pub(super) struct AttributeWords<'a, 'f> {
     pub context: &'a Context<'a>,
     pub attribute: Attribute<'a>,
     pub findings: &'f mut Findings,
 }
 
-impl<'a> Words<'a, '_> {
+impl<'a> AttributeWords<'a, '_> {
     /// The keyword of `kind` that `word` spells, under its main name.
     pub(super) fn keyword(&self, kind: &'static str, word: &str) -> Option<&'static str> {
         let word = normal(word);
@@ -62,10 +62,13 @@ impl<'a> Words<'a, '_> {
 
     /// The finding for a `word` of the modder's own that is very like one of `known`.
     pub(super) fn near_miss(&self, word: &'a str, known: &[&str]) -> Option<Finding> {
+        if word.len() < SHORTEST_TYPO {
+            return None;
+        }
+
         let meant = nearest(&normal(word), known.iter().copied())?;
         let message = format!("`{}` is read as a word of your own", shown(word));
-        let finding = NEAR_KEYWORD.at(self.attribute.at(word), message).suggest(Some(meant));
-        (word.len() >= SHORTEST_TYPO).then_some(finding)
+        Some(NEAR_KEYWORD.at(self.attribute.at(word), message).suggest(Some(meant)))
     }
 
     /// The items between commas. Where an item is several `known` words, the commas were
@@ -102,16 +105,16 @@ impl<'a> Words<'a, '_> {
 
     /// One word of such a list.
     pub(super) fn open_word(&mut self, kind: &str, word: &'a str) -> String {
-        let alias = self.keyword("tag", word).filter(|_| kind == "tags");
+        let alias = if kind == "tags" { self.keyword("tag", word) } else { None };
         let plain = alias.map_or_else(|| normal(word), String::from);
         if !self.is_usual(kind, &plain) {
             let usual =
                 Vec::from_iter(self.context.schema.ids[kind].ids.iter().map(String::as_str));
 
-            let finding = self.near_miss(word, &usual);
-            self.findings.extend(finding.map(|it| {
-                it.severity(Severity::Note).unless_known("if you do mean it,", kind, &plain)
-            }));
+            if let Some(finding) = self.near_miss(word, &usual) {
+                let note = finding.severity(Severity::Note);
+                self.findings.push(note.unless_known("if you do mean it,", kind, &plain));
+            }
         }
         plain
     }

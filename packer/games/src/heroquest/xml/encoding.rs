@@ -7,7 +7,7 @@ pub(super) fn check(file: FileId, source: &Source) -> Option<Finding> {
     let text = Piece::new(file, &source.text);
     let Some(declared) = xml_encoding(text.text).map(|label| text.part(label)) else {
         let announced = source.bom && source.encoding != Encoding::Windows1252;
-        return spelling::not_utf8(file, source).filter(|_| !announced);
+        return if announced { None } else { spelling::not_utf8(file, source) };
     };
     let named = encoding_rs::Encoding::for_label(declared.text.as_bytes());
     let utf16 = named == Some(encoding_rs::UTF_16LE) || named == Some(encoding_rs::UTF_16BE);
@@ -17,8 +17,12 @@ pub(super) fn check(file: FileId, source: &Source) -> Option<Finding> {
         Encoding::Declared(page) => named == Some(page),
         Encoding::Utf8 => named == Some(encoding_rs::UTF_8) || source.text.is_ascii() && !utf16,
     };
+    if agrees {
+        return None;
+    }
+
     let (label, real) = (shown(declared.text), source.encoding.name());
     let message = format!("this file declares `{label}`, but was read as {real}");
     let help = "letters may come out wrong: save it as UTF-8, and declare `encoding=\"UTF-8\"`";
-    (!agrees).then(|| WRONG_ENCODING.at(declared.span, message).help(help))
+    Some(WRONG_ENCODING.at(declared.span, message).help(help))
 }

@@ -252,7 +252,9 @@ impl<'a> Fixer<'a, '_> {
             });
         };
         for open in self.open.split_off(depth) {
-            if let Some(end) = open.empty_at.filter(|_| !closes(&open)) {
+            if let Some(end) = open.empty_at
+                && !closes(&open)
+            {
                 let message = format!("this `<{}>` is never closed", shown(open.name.text));
                 self.correct(end..end + 1, "/>", &message, "end the tag with `/>`");
             }

@@ -29,7 +29,9 @@ impl<'a> Fixer<'a, '_> {
     pub(super) fn start_tag(&mut self) -> Result<(), Stop> {
         self.at += 1;
         let tag = self.take(name_length(self.rest()));
-        if let Some(root) = self.root.filter(|_| self.open.is_empty()) {
+        if let Some(root) = self.root
+            && self.open.is_empty()
+        {
             let message =
                 format!("`<{}>` is outside the file's one outer element", shown(tag.text));
             let finding =
@@ -46,7 +48,8 @@ impl<'a> Fixer<'a, '_> {
             } else if rest.starts_with('>') {
                 // An `<object>` holds nothing on a board, and its pictures in an icon list.
                 let placed = tag.text == "object" && names.iter().any(|name| name.text == "left");
-                let empty_at = (placed || EMPTY.contains(&tag.text)).then_some(self.at);
+                let is_empty = placed || EMPTY.contains(&tag.text);
+                let empty_at = if is_empty { Some(self.at) } else { None };
                 self.open.push(Open { name: tag, empty_at });
                 return Ok(());
             } else if rest.is_empty() || rest.starts_with('<') {
@@ -60,12 +63,8 @@ impl<'a> Fixer<'a, '_> {
                 continue;
             }
             if !spaced && self.all.text[..self.at].ends_with(['"', '\'']) && follows_a_value(rest) {
-                self.correct(
-                    self.at..self.at,
-                    " ",
-                    "two attributes have no space between them",
-                    "put a space between them",
-                );
+                let message = "two attributes have no space between them";
+                self.correct(self.at..self.at, " ", message, "put a space between them");
             }
             let name = self.attribute(&names)?;
             names.push(name);

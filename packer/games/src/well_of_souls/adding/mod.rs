@@ -7,7 +7,7 @@ use modpacker_core::Key;
 use modpacker_core::adding::{Addable, Addition, Request, Subject, indent_at, line_at};
 use modpacker_core::schema::{Schema, Type};
 
-use self::places::{Written, add_to_section, number};
+use self::places::{RecordLine, add_to_section, number};
 use super::sections;
 use crate::built_in::Adding;
 
@@ -52,7 +52,7 @@ fn scene(subject: &Subject, request: &Request, addition: &mut Addition) -> Resul
     addition.to_fill = ["background", "title", "its script"].map(String::from).into();
 
     let ended = request.records_of("scenes").iter().filter_map(|record| {
-        let header = Written::of(record, request)?;
+        let header = RecordLine::of(record, request)?;
         let last = record.script().last().filter(|span| span.file == record.span.file)?.range()?;
         let end = header.file.text[..last.end].trim_end().len();
         let is_ended =

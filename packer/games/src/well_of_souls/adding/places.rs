@@ -13,14 +13,14 @@ pub(super) fn number(id: &str) -> i64 {
 
 /// A record's line, in the file that it stands in.
 #[derive(Clone, Copy)]
-pub(super) struct Written<'a> {
+pub(super) struct RecordLine<'a> {
     pub id: i64,
     pub path: &'a str,
     pub file: Piece<'a>,
     pub line: Piece<'a>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> RecordLine<'a> {
     pub(super) fn of(record: &StoredRecord, request: &Request<'a>) -> Option<Self> {
         let home = request.file(record.span.file);
         let file = home.text?;

@@ -7,12 +7,11 @@ use modpacker_core::schema::Type;
 use modpacker_core::{Key, stem};
 
 use super::super::cells::Cell;
-use super::places::{Written, add_to_section, number, said};
+use super::super::levels::PER_CLASS;
+use super::places::{RecordLine, add_to_section, number, said};
 
 /// The kind that stands for the rows of a class's levels 0 and 1.
 pub(super) const CLASS: &str = "class";
-/// A class has the rows from a multiple of this.
-const PER_CLASS: i64 = 100;
 /// The columns in which 0 would make a row useless.
 const NOT_ZERO: [(&str, &str); 3] =
     [("monsters", "level"), ("spells", "element"), ("trophies", "stack")];
@@ -23,9 +22,9 @@ pub(super) fn add(
     addition: &mut Addition,
 ) -> Result<(), String> {
     let table = request.kind.table.name;
-    let all = request.records_of(table).iter().filter_map(|it| Written::of(it, request));
+    let all = request.records_of(table).iter().filter_map(|it| RecordLine::of(it, request));
     // A token may also be declared by a command in a scene.
-    let is_row = |it: &Written| !it.line.text.trim_start().to_uppercase().starts_with("TOKEN");
+    let is_row = |it: &RecordLine| !it.line.text.trim_start().to_uppercase().starts_with("TOKEN");
     let all = Vec::from_iter(all.filter(is_row));
 
     let mut ids = vec![number(&subject.id)];
@@ -79,7 +78,7 @@ fn new_class(typed: &str, request: &Request) -> Result<i64, String> {
 }
 
 /// The keyword rows of a class belong to the row above them.
-fn end_of_keywords(row: Written) -> usize {
+fn end_of_keywords(row: RecordLine) -> usize {
     let after = said(row.file.split_at(row.line.range().end).1);
     let keywords = after.take_while(|line| line.text.starts_with(char::is_alphabetic));
     keywords.last().unwrap_or(row.line).range().end
@@ -88,12 +87,12 @@ fn end_of_keywords(row: Written) -> usize {
 fn row(
     id: i64,
     subject: &Subject,
-    example: Option<Written>,
+    example: Option<RecordLine>,
     request: &Request,
     addition: &mut Addition,
 ) -> String {
     let table = request.kind.table;
-    let others = example.map(Written::cells).unwrap_or_default();
+    let others = example.map(RecordLine::cells).unwrap_or_default();
     let mut values = Vec::new();
     if table.name == "chapters" {
         values.push(others.first().map_or("chapter", |word| word.piece.text).to_owned());
@@ -156,7 +155,7 @@ fn column(key: Key, subject: &Subject, request: &Request) -> (String, bool) {
 
 /// `values` with the blanks that `example` has before its `cells`. Where that lines its columns up
 /// with spaces, so does this.
-fn laid_out(values: &[String], example: Option<Written>, cells: &[Cell]) -> String {
+fn laid_out(values: &[String], example: Option<RecordLine>, cells: &[Cell]) -> String {
     let line = example.map_or("", |example| example.line.text);
     let start = example.map_or(0, |example| example.line.range().start);
     let before = |cell: &Cell| {

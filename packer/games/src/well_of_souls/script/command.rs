@@ -1,6 +1,7 @@
 //! One command of the script, checked against its form in the schema.
 
 use modpacker_core::rules::{MISSING_FIELD, OUT_OF_RANGE};
+use modpacker_core::scalar::is_digits;
 use modpacker_core::schema::{Grammar, Role};
 use modpacker_core::{Finding, Piece, nearest, shown, spelling};
 
@@ -11,9 +12,9 @@ use crate::well_of_souls::art::{self, Cut};
 use crate::well_of_souls::cells::{self, Cell};
 use crate::well_of_souls::columns::Columns;
 use crate::well_of_souls::dynamic::is_dynamic;
-use crate::well_of_souls::reader::{Check, Reader};
+use crate::well_of_souls::reader::{DeferredCheck, Reader};
 use crate::well_of_souls::rules::{BAD_QUEST_CODE, BARE_SCENE_NUMBER, UNKNOWN_QUEST_COMMAND};
-use crate::well_of_souls::scalars::Setting;
+use crate::well_of_souls::scalars::ValueContext;
 use crate::well_of_souls::syntax::Group;
 use crate::well_of_souls::{codes, compared_names, rows};
 
@@ -59,12 +60,17 @@ pub(super) fn parse(line: Piece, reader: &mut Reader) -> Statement {
         blank_in_condition(keys, cells, reader),
         missing(name, keys, word, cells),
     ];
-    let shift = split
-        .swallowed
-        .then(|| reader.mark())
-        .or_else(|| reader.shift(faults.into_iter().flatten().next()));
-    let columns =
-        Columns { keys, what: &["`", name, "`"].concat(), setting: Setting::Script, at: word.span };
+    let shift = if split.swallowed {
+        Some(reader.mark())
+    } else {
+        reader.shift(faults.into_iter().flatten().next())
+    };
+    let columns = Columns {
+        keys,
+        what: &["`", name, "`"].concat(),
+        setting: ValueContext::Script,
+        at: word.span,
+    };
     let (arguments, later_shift) = columns.read(cells, reader);
     across_arguments(name, &arguments, cells, reader);
     let shift = shift.or(later_shift);
@@ -73,9 +79,7 @@ pub(super) fn parse(line: Piece, reader: &mut Reader) -> Statement {
 }
 
 fn unknown_command(line: Piece, word: Piece, reader: &Reader) -> Finding {
-    if let Some(finding) =
-        spelling::typography(word.split_at(word.text.chars().next().map_or(0, char::len_utf8)).0)
-    {
+    if let Some(finding) = spelling::typography(word.split_first().0) {
         return finding;
     }
     let commands = reader.vocabulary("commands");
@@ -98,9 +102,9 @@ fn unknown_command(line: Piece, word: Piece, reader: &Reader) -> Finding {
     }
     let is_prose =
         line.text.ends_with(['.', '!', '?']) || !word.text.starts_with(char::is_alphabetic);
-    match nearest(word.text, commands.forms.keys().map(String::as_str)).filter(|_| !is_prose) {
-        None => finding.help("speech starts with `1:`, `H:`, `N:` or `'`, and a comment with `;`"),
-        meant => finding.suggest(meant),
+    match nearest(word.text, commands.forms.keys().map(String::as_str)) {
+        Some(meant) if !is_prose => finding.suggest(Some(meant)),
+        _ => finding.help("speech starts with `1:`, `H:`, `N:` or `'`, and a comment with `;`"),
     }
 }
 
@@ -108,7 +112,7 @@ fn unknown_command(line: Piece, word: Piece, reader: &Reader) -> Finding {
 fn bare_number(name: &str, keys: &[Key], cells: &[Cell], reader: &mut Reader) -> Option<Finding> {
     let at = keys.iter().position(|key| key.field.grammar == Some(Grammar::Target))?;
     let number = cells.get(at)?.piece;
-    if number.is_empty() || !number.text.bytes().all(|byte| byte.is_ascii_digit()) {
+    if !is_digits(number.text) {
         return None;
     }
     // In `IF R 33 @x`, the number is that of the condition.
@@ -173,7 +177,7 @@ fn across_arguments(name: &str, arguments: &Group, cells: &[Cell], reader: &mut 
     match name {
         "GOTO LINK" => {
             if let (Some((map, _)), Some((link, at))) = (number("map"), number("link")) {
-                reader.check_later(Check::Link { map, link, at });
+                reader.check_later(DeferredCheck::Link { map, link, at });
             }
         }
         "ACTOR" => {

@@ -50,13 +50,10 @@ fn add(line: Piece, is_in_unread_file: bool, context: &Context, found: &mut Vec<
     }
 
     let mut add = |kind, name: Option<&str>, script: Option<&str>| {
-        found.extend(name.map(|name| CommentedOut {
-            kind,
-            name: name.into(),
-            script: script.map(Into::into),
-            at: line.span,
-            is_in_unread_file,
-        }))
+        if let Some(name) = name {
+            let (name, script) = (name.into(), script.map(Into::into));
+            found.push(CommentedOut { kind, name, script, at: line.span, is_in_unread_file });
+        }
     };
     match &*parsed.step.op {
         Op::Set { name, .. } => add("cookies", name.as_text(), None),

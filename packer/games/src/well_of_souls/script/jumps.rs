@@ -17,7 +17,7 @@ use crate::well_of_souls::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNU
 /// For this many lost jumps, comparing with every label is quicker than building an index.
 const UNINDEXED: usize = 100;
 /// With this many unused labels that the line above runs into, they are the author's headings.
-const HABIT: usize = 10;
+const MANY_HEADINGS: usize = 10;
 
 pub(super) fn check(
     scenes: &[Arc<Labels>],
@@ -86,7 +86,7 @@ pub(super) fn check(
     let behind_exits: HashSet<_> = scenes.iter().flat_map(|scene| &scene.behind_exits).collect();
     let (cut_off, on_the_way): (Vec<_>, Vec<_>) =
         unused.iter().copied().partition(|(at, _)| behind_exits.contains(at));
-    if on_the_way.len() < HABIT {
+    if on_the_way.len() < MANY_HEADINGS {
         report_unused(&unused, folder, &mut findings);
     } else {
         report_unused(&cut_off, folder, &mut findings);
@@ -97,7 +97,7 @@ pub(super) fn check(
 
 fn unused_label((at, name): (Span, &Name), folder: &Folder) -> Finding {
     let message = format!("nothing jumps to `@{}`", shown(typed(at, name, folder)));
-    UNUSED_SCENE_LABEL.at(at, message).concerns_here(name)
+    UNUSED_SCENE_LABEL.at(at, message).unless_named_in_record(name)
 }
 
 fn used_as_headings(labels: &[(Span, &Name)], folder: &Folder) -> Finding {
@@ -186,11 +186,13 @@ fn report_lost(
             used.insert(defined[name]);
             format!("@{}", typed(defined[name], name, folder))
         });
-        findings.push(UNKNOWN_SCENE_LABEL.at(jump.at, message).suggest(meant.as_deref()).wants(
-            LABELS,
-            &jump.label,
-            unused,
-        ));
+        findings.push(
+            UNKNOWN_SCENE_LABEL.at(jump.at, message).suggest(meant.as_deref()).about_unknown(
+                LABELS,
+                &jump.label,
+                unused,
+            ),
+        );
     }
 }
 

@@ -7,9 +7,9 @@ use modpacker_core::{Name, Span, fold};
 use modpacker_script::flow::Op;
 use modpacker_script::prefixes::Prefixes;
 
-use super::statement::{Parsed, Pasted, Statement};
+use super::statement::{ParsedLine, Pasted, Statement};
 use crate::well_of_souls::dynamic::known_start;
-use crate::well_of_souls::syntax::{Kind, Node, Target};
+use crate::well_of_souls::syntax::{LabelTarget, ValueKind, ValueNode};
 
 /// The labels that the game itself jumps to: these, and those followed by a number.
 const EVENTS: [&str; 5] = [
@@ -70,7 +70,7 @@ pub(super) struct Jump {
 }
 
 impl Labels {
-    pub(super) fn add(&mut self, pasted: &Pasted, parsed: &Parsed) {
+    pub(super) fn add(&mut self, pasted: &Pasted, parsed: &ParsedLine) {
         if pasted.is_first() {
             self.mentioned.extend_from_slice(&parsed.notes.maybe_labels);
         }
@@ -114,13 +114,13 @@ impl Labels {
         }
     }
 
-    fn jump(&mut self, target: &Target, doubtful: bool) {
+    fn jump(&mut self, target: &LabelTarget, doubtful: bool) {
         let label = match target.label.as_ref().map(|label| &label.kind) {
-            Some(Kind::Computed(label)) => fold(label).into(),
-            Some(Kind::Plain(label)) => label.as_str().unwrap_or_default().into(),
+            Some(ValueKind::Computed(label)) => fold(label).into(),
+            Some(ValueKind::Plain(label)) => label.as_str().unwrap_or_default().into(),
             _ => return,
         };
-        let to = match target.scene.as_ref().map(Node::int) {
+        let to = match target.scene.as_ref().map(ValueNode::int) {
             None => To::Here,
             Some(Some(number)) if !doubtful || number != 0 => To::Scene(number),
             Some(_) => To::Anywhere,
@@ -131,10 +131,12 @@ impl Labels {
     /// Settles the jumps that need no other scene, which most are. It follows the last line.
     pub(super) fn follow_own_jumps(&mut self) {
         let mut reached = HashSet::default();
-        self.jumps.retain(|jump| {
-            let label = self.defined.get(&jump.label).filter(|_| matches!(jump.to, To::Here));
-            reached.extend(label.copied());
-            label.is_none()
+        self.jumps.retain(|jump| match (&jump.to, self.defined.get(&jump.label)) {
+            (To::Here, Some(&label)) => {
+                reached.insert(label);
+                false
+            }
+            _ => true,
         });
         self.jumps.shrink_to_fit();
         let others =

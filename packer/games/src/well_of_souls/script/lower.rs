@@ -14,7 +14,7 @@ use super::statement::{Command, Statement};
 use super::template::{self, template};
 use crate::aliases::Context;
 use crate::well_of_souls::dynamic::is_dynamic;
-use crate::well_of_souls::syntax::{self, Group, Kind, Node};
+use crate::well_of_souls::syntax::{self, Group, ValueKind, ValueNode};
 
 pub(super) fn step(statement: &Statement, line: Piece, context: &Context) -> Step {
     let schema = context.schema;
@@ -58,7 +58,8 @@ pub(super) fn step(statement: &Statement, line: Piece, context: &Context) -> Ste
         }
         _ => false,
     };
-    let template = (is_dynamic(line.text) && !is_settled).then(|| Arc::new(template(line)));
+    let is_template = is_dynamic(line.text) && !is_settled;
+    let template = if is_template { Some(Arc::new(template(line))) } else { None };
     Step { template, ..Step::new(op, line.span) }
 }
 
@@ -144,22 +145,22 @@ impl Lowering<'_> {
                 }
                 None if flow.is_none() && effect.is_none() => Op::Skip,
                 _ => {
-                    let args = self.values(arguments.nodes().flat_map(Node::items));
+                    let args = self.values(arguments.nodes().flat_map(ValueNode::items));
                     Op::Do { name, form, args, may_end: flow.is_some() }
                 }
             },
         })
     }
 
-    fn values<'n>(&self, nodes: impl IntoIterator<Item = &'n Node>) -> Box<[Expr]> {
+    fn values<'n>(&self, nodes: impl IntoIterator<Item = &'n ValueNode>) -> Box<[Expr]> {
         nodes.into_iter().map(|node| self.value(node)).collect()
     }
 
-    fn value(&self, node: &Node) -> Expr {
+    fn value(&self, node: &ValueNode) -> Expr {
         let at = node.span;
         let computed = || self.written(at).map_or(ExprKind::Unknown.at(at), template);
         match &node.kind {
-            Kind::Plain(value) => match value.as_str() {
+            ValueKind::Plain(value) => match value.as_str() {
                 Some(text) if is_dynamic(text) => computed(),
                 // A cookie holds text, in which a number is the same as its digits.
                 Some(text) => match text.parse::<i32>() {
@@ -168,13 +169,13 @@ impl Lowering<'_> {
                 },
                 None => literal(value, at),
             },
-            Kind::Computed(_) => computed(),
-            Kind::Group(parts) if parts.get("local").is_some() => Expr::text("*", at),
-            Kind::Group(parts) => match parts.get("monster").or(parts.nodes().next()) {
+            ValueKind::Computed(_) => computed(),
+            ValueKind::Group(parts) if parts.get("local").is_some() => Expr::text("*", at),
+            ValueKind::Group(parts) => match parts.get("monster").or(parts.nodes().next()) {
                 Some(part) => self.value(part),
                 None => ExprKind::Unknown.at(at),
             },
-            Kind::Condition(alternatives) => {
+            ValueKind::Condition(alternatives) => {
                 let all = |tests: &Vec<syntax::Test>| {
                     joined(Operator::And, tests.iter().map(|it| self.test(it)), at)
                 };
@@ -185,7 +186,7 @@ impl Lowering<'_> {
     }
 
     /// The number of a row, as the text that ids are.
-    fn id(&self, node: &Node) -> Expr {
+    fn id(&self, node: &ValueNode) -> Expr {
         node.int().map_or_else(|| self.value(node), |id| Expr::text(id.to_string(), node.span))
     }
 
@@ -209,11 +210,14 @@ impl Lowering<'_> {
     fn test(&self, syntax::Test { negated, node }: &syntax::Test) -> Expr {
         let at = node.span;
         let test = match &node.kind {
-            Kind::Code(code, parts) => {
+            ValueKind::Code(code, parts) => {
                 let form = &self.schema.vocabularies["conditions"].forms[*code];
-                match self.thing(form, parts, at).filter(|_| form.effect == Some(Effect::Has)) {
-                    Some((kind, operands)) => ExprKind::Has(kind, operands).at(at),
-                    None => Expr::call(code, self.values(parts.nodes()), at),
+                if form.effect == Some(Effect::Has)
+                    && let Some((kind, operands)) = self.thing(form, parts, at)
+                {
+                    ExprKind::Has(kind, operands).at(at)
+                } else {
+                    Expr::call(code, self.values(parts.nodes()), at)
                 }
             }
             _ => ExprKind::Unknown.at(at),
@@ -221,10 +225,10 @@ impl Lowering<'_> {
         if *negated { Expr::apply(Operator::Not, [test], at) } else { test }
     }
 
-    fn gift(&self, object: &Node, role: Role) -> Option<Op> {
+    fn gift(&self, object: &ValueNode, role: Role) -> Option<Op> {
         let at = object.span;
         let (kind, operands) = match &object.kind {
-            Kind::Code(code, parts) => {
+            ValueKind::Code(code, parts) => {
                 self.thing(&self.schema.vocabularies["objects"].forms[*code], parts, at)?
             }
             _ => ("tokens", [ExprKind::Unknown.at(at), ExprKind::Int(1).at(at)].into()),
@@ -233,7 +237,7 @@ impl Lowering<'_> {
     }
 
     /// The name of a cookie.
-    fn cookie(&self, node: &Node) -> Option<Expr> {
+    fn cookie(&self, node: &ValueNode) -> Option<Expr> {
         self.written(node.span).filter(|name| !name.is_empty()).map(template::name)
     }
 
@@ -241,7 +245,7 @@ impl Lowering<'_> {
         let (at, mut nodes) = (self.line.span, arguments.nodes());
         let mut name = self.cookie(nodes.next()?)?;
         let mut operands = vec![variable(name.clone())];
-        operands.extend(self.values(nodes.flat_map(Node::items)));
+        operands.extend(self.values(nodes.flat_map(ValueNode::items)));
         let value = match form.operator.as_deref().and_then(Operator::written) {
             Some(Operator::Equal) => operands.into_iter().nth(1).unwrap_or(Expr::text("", at)),
             Some(operator) if operands.len() == 2 => {
@@ -261,21 +265,21 @@ impl Lowering<'_> {
             return Some(Target::Script(self.id(scene).into()));
         }
         match &arguments.get("target")?.kind {
-            Kind::Target(target) => self.target(target),
+            ValueKind::Target(target) => self.target(target),
             _ => None,
         }
     }
 
-    fn target(&self, target: &syntax::Target) -> Option<Target> {
+    fn target(&self, target: &syntax::LabelTarget) -> Option<Target> {
         let label = template::name(self.written(target.label.as_ref()?.span)?);
         let script = target.scene.as_ref().map(|scene| self.id(scene).into());
         Some(Target::Label { script, label: label.into() })
     }
 
-    fn menu(&self, choices: &[Node]) -> Option<Op> {
+    fn menu(&self, choices: &[ValueNode]) -> Option<Op> {
         let options = choices.iter().filter_map(|choice| {
             let (text, to) = match &choice.kind {
-                Kind::Choice(text, target) => {
+                ValueKind::Choice(text, target) => {
                     (Expr::text(text.clone(), choice.span), self.target(target)?)
                 }
                 // A cookie holds the text and the label.

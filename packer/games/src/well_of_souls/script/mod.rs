@@ -27,11 +27,11 @@ use modpacker_core::{IncludedAgain, Occurrence, Piece, Span};
 use modpacker_script::flow::Program;
 use rayon::prelude::*;
 
-pub(super) use self::runtime::Language;
+pub(super) use self::runtime::WorldRuntime;
 use self::scene::Scene;
 use self::shops::Shops;
 use self::statement::Pasted;
-use super::line::Line;
+use super::line::ScriptLine;
 use super::world::World;
 use crate::aliases::Context;
 
@@ -42,7 +42,7 @@ pub(super) use self::text::speech_start;
 
 /// Reads each scene by itself, without the world's tables.
 pub(super) fn read(
-    lines: &[Line],
+    lines: &[ScriptLine],
     included_again: &IncludedAgain,
     context: &Context,
 ) -> Vec<Arc<Scene>> {

@@ -7,25 +7,25 @@ use modpacker_core::schema::Role;
 use modpacker_core::{Finding, Piece, nearest, shown};
 use modpacker_format::internal::encode;
 
-use super::program::Hints;
-use super::statement::{Parsed, Statement};
+use super::program::HiddenUses;
+use super::statement::{ParsedLine, Statement};
 use super::{command, lower, text};
 use crate::aliases::{Context, Key};
 use crate::well_of_souls::cells;
 use crate::well_of_souls::columns::Columns;
 use crate::well_of_souls::reader::Reader;
 use crate::well_of_souls::rules::UNKNOWN_QUEST_COMMAND;
-use crate::well_of_souls::scalars::Setting;
+use crate::well_of_souls::scalars::ValueContext;
 use crate::well_of_souls::syntax::Group;
 
 const SCENE: &str = "SCENE";
 
-pub(super) fn line(line: Piece, context: &Context) -> Parsed {
+pub(super) fn line(line: Piece, context: &Context) -> ParsedLine {
     let (statement, notes) = Reader::run(context, |reader| statement(line, reader));
-    Parsed {
+    ParsedLine {
         stored: statement.step().map(|step| encode(&step.into())).unwrap_or_default(),
         step: lower::step(&statement, line, context),
-        hints: Hints::of(line, &statement, &notes, context),
+        hints: HiddenUses::of(line, &statement, &notes, context),
         statement,
         notes,
     }
@@ -79,11 +79,11 @@ fn after_label(rest: Piece) -> Option<Finding> {
 /// or its labels would land in the scene above, and all that leads to it would be reported.
 fn mistyped_scene(line: Piece) -> Option<(Piece, Piece)> {
     let (letters, rest) = line.until(|c| c.is_ascii_digit() || c.is_whitespace() || c == ',');
-    let rest = Some(rest.trim()).filter(|rest| {
-        letters.text.len() > 3 && rest.text.starts_with(|c: char| c.is_ascii_digit())
-    })?;
-    nearest(letters.text, [SCENE])?;
-    Some((letters, rest))
+    let rest = rest.trim();
+    let is_meant = letters.text.len() > 3
+        && rest.text.starts_with(|c: char| c.is_ascii_digit())
+        && nearest(letters.text, [SCENE]).is_some();
+    if is_meant { Some((letters, rest)) } else { None }
 }
 
 fn header(word: Piece, rest: Piece, reader: &mut Reader) -> Statement {
@@ -94,13 +94,13 @@ fn header(word: Piece, rest: Piece, reader: &mut Reader) -> Statement {
         reader.report(
             MISSING_FIELD
                 .at(at, "this `SCENE` has no number, so nothing can open it")
-                .loses(&["scenes"]),
+                .may_lose_record(&["scenes"]),
         );
         return Statement::Scene { number, at, header: Group::default() };
     }
     let keys = &Vec::from_iter(Key::all(reader.fields("scenes")));
     let (header, shift) =
-        Columns { keys, what: "`SCENE`", setting: Setting::Script, at }.read(&cells, reader);
+        Columns { keys, what: "`SCENE`", setting: ValueContext::Script, at }.read(&cells, reader);
     reader.doubt(shift);
     Statement::Scene { number, at, header }
 }

@@ -13,12 +13,12 @@ use crate::well_of_souls::world::World;
 
 /// What a line names in ways that its step does not show.
 #[derive(Default)]
-pub(super) struct Hints {
+pub(super) struct HiddenUses {
     pub unclear: Vec<Name>,
     pub outside: Vec<OutsideUse>,
 }
 
-impl Hints {
+impl HiddenUses {
     pub(super) fn of(line: Piece, statement: &Statement, notes: &Notes, context: &Context) -> Self {
         let mut hints = Self::default();
         let is_faulty = notes.findings.iter().any(|finding| finding.severity != Severity::Note);

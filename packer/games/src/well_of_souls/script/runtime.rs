@@ -9,10 +9,11 @@ use modpacker_script::play::{Machine, Runtime, Story, Value};
 
 use super::{cookies, hero, parse};
 use crate::aliases::Context;
+use crate::well_of_souls::dynamic::{Gives, NameCode};
 
-pub(in super::super) struct Language;
+pub(in super::super) struct WorldRuntime;
 
-impl Semantics for Language {
+impl Semantics for WorldRuntime {
     fn schema(&self) -> &'static Schema {
         &modpacker_schemas::WELL_OF_SOULS
     }
@@ -30,7 +31,7 @@ impl Semantics for Language {
     }
 }
 
-impl Runtime for Language {
+impl Runtime for WorldRuntime {
     fn function(&self, machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
         function(machine, name, args)
     }
@@ -125,8 +126,8 @@ fn read_line(line: &str, schema: &'static Schema) -> Step {
 }
 
 fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
-    if let Some(code) = name.strip_prefix('%') {
-        return Some(percent_code(machine, code, args.first()));
+    if name.starts_with('%') {
+        return Some(percent_code(machine, name, args.first()));
     }
     if name.contains('.') {
         return cookies::read(machine, name);
@@ -136,7 +137,7 @@ fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> 
     }
     calculate(name, args).or_else(|| match (name, args) {
         ("POP", _) => machine.memory.stack.pop().or_else(|| {
-            machine.remark("the stack is empty".into(), true);
+            machine.remark_on_problem("the stack is empty".into(), true);
             args.first().cloned()
         }),
         // Until a call or a question sets these, they are empty like any other cookie.
@@ -162,8 +163,10 @@ fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
 
 /// For a command that sets a cookie, the first of `args` is what that holds so far.
 fn calculate(name: &str, args: &[Value]) -> Option<Value> {
-    let fraction = |value: &Value| number(leading(value.to_string().trim(), true).0).unwrap_or(0.0);
-    let text = |result: f64| Value::typed(&result.to_string());
+    // Adding 0 turns -0 into 0, which must neither show its sign nor compare as less.
+    let fraction =
+        |value: &Value| number(leading(value.to_string().trim(), true).0).unwrap_or(0.0) + 0.0;
+    let text = |result: f64| Value::typed(&(result + 0.0).to_string());
     Some(match (name, args) {
         ("AND", [a, b]) => Value::Int(a.number() & b.number()),
         ("OR", [a, b]) => Value::Int(a.number() | b.number()),
@@ -192,22 +195,12 @@ fn calculate(name: &str, args: &[Value]) -> Option<Value> {
 
 /// A code that only the game can fill in is shown as it stands.
 fn percent_code(machine: &mut Machine, code: &str, id: Option<&Value>) -> Value {
-    let written = id.map(Value::to_string).unwrap_or_default();
-    let table = match (code, id) {
-        ("R", Some(limit)) => {
-            return Value::Int(
-                machine.draw(limit.number().clamp(0, i32::MAX.into()) as usize) as i64 + 1,
-            );
-        }
-        ("I", _) => "items",
-        ("S", _) => "spells",
-        ("Z", _) => "trophies",
-        ("M", _) => "monsters",
-        _ => "",
-    };
-    machine
-        .story
-        .display_name(table, &written)
-        .unwrap_or_else(|| format!("%{code}{written}"))
-        .into()
+    if let ("%R", Some(limit)) = (code, id) {
+        return Value::Int(machine.draw_number(limit.number()) + 1);
+    }
+
+    let id = id.map(Value::to_string).unwrap_or_default();
+    let known = NameCode::starting(code).filter(|code| code.gives == Gives::RowName);
+    let name = known.and_then(|code| machine.story.display_name(code.table, &id));
+    name.unwrap_or_else(|| format!("{code}{id}")).into()
 }

@@ -1,21 +1,21 @@
 //! Reads the lines of one scene, with no knowledge of the others, so that the result can be kept.
 
-use modpacker_format::internal::RecordWriter;
 use std::sync::Arc;
 
 use modpacker_core::{Findings, Record, StoredRecord};
+use modpacker_format::internal::RecordWriter;
 use modpacker_script::flow::{Op, Script, Start, Step};
 
 use super::labels::Labels;
 use super::parse;
-use super::program::Hints;
+use super::program::HiddenUses;
 use super::speakers::SceneTexts;
 use super::stage::Stage;
-use super::statement::{Command, Parsed, Pasted, Statement};
+use super::statement::{Command, ParsedLine, Pasted, Statement};
 use crate::aliases::Context;
 use crate::well_of_souls::reader::{Notes, Reader};
 use crate::well_of_souls::rules::STRAY_WORLD_LINE;
-use crate::well_of_souls::syntax::Node;
+use crate::well_of_souls::syntax::ValueNode;
 
 /// A scene, or the lines above the first one.
 #[derive(Default)]
@@ -25,10 +25,10 @@ pub(in crate::well_of_souls) struct Scene {
     pub(super) notes: Notes,
     pub(super) tokens: Vec<Record>,
     /// The ranges of each `OFFER2`.
-    pub(super) offers: Vec<Vec<Node>>,
+    pub(super) offers: Vec<Vec<ValueNode>>,
     pub(super) labels: Arc<Labels>,
     pub(super) script: Option<Script>,
-    pub(super) hints: Hints,
+    pub(super) hints: HiddenUses,
 }
 
 struct SceneReader<'a> {
@@ -79,8 +79,8 @@ impl Scene {
 }
 
 impl SceneReader<'_> {
-    fn add(&mut self, pasted: &Pasted, parsed: &Parsed) {
-        let Parsed { statement, notes, step, hints, stored } = parsed;
+    fn add(&mut self, pasted: &Pasted, parsed: &ParsedLine) {
+        let ParsedLine { statement, notes, step, hints, stored } = parsed;
         if pasted.is_first() {
             self.add_faults(notes);
             self.texts.add(statement, &notes.texts);
@@ -124,7 +124,7 @@ impl SceneReader<'_> {
     }
 
     /// A line above the first scene.
-    fn add_outside(&mut self, pasted: &Pasted, Parsed { statement, notes, .. }: &Parsed) {
+    fn add_outside(&mut self, pasted: &Pasted, ParsedLine { statement, notes, .. }: &ParsedLine) {
         let is_token = matches!(statement, Statement::Command(Command { name: "TOKEN", .. }));
         if !is_token && !self.has_stray_line {
             let message =
@@ -171,7 +171,10 @@ impl SceneReader<'_> {
         writer.start_list(record.script.len());
         writer.encoded(&stored);
         record.encoded = Some(("script", script));
-        scene.record = (!record.id.is_empty()).then(|| record.stored());
+        if !record.id.is_empty() {
+            scene.record = Some(record.stored());
+        }
+
         scene.notes.texts = self.texts.finish(&record.id);
         scene.notes.findings = self.findings.into_sorted();
         scene.notes.references.shrink_to_fit();

@@ -9,7 +9,7 @@ use modpacker_core::{Name, Occurrence, Spelling};
 
 use crate::well_of_souls::art::part;
 use crate::well_of_souls::rows::PET;
-use crate::well_of_souls::syntax::Node;
+use crate::well_of_souls::syntax::ValueNode;
 use crate::well_of_souls::world::World;
 
 /// The items that shops may sell, of each class and of all, in order of level.
@@ -24,11 +24,9 @@ impl Shops {
         for item in world.records("items") {
             let class = part(item, "class", "id");
             if item.int("price") > Some(0) && class != PET && part(item, "find", "chance") != 0 {
+                let level = part(item, "needs", "level");
                 for key in [None, Some(class)] {
-                    by_class
-                        .entry(key)
-                        .or_default()
-                        .push((part(item, "needs", "level"), Name::from(&item.id)));
+                    by_class.entry(key).or_default().push((level, Name::from(&item.id)));
                 }
             }
         }
@@ -41,17 +39,19 @@ impl Shops {
     }
 
     /// Takes the least level, the greatest, and perhaps a class.
-    pub(super) fn sold_by(&self, range: &[Node]) -> Option<Occurrence> {
+    pub(super) fn sold_by(&self, range: &[ValueNode]) -> Option<Occurrence> {
         let items =
             Occurrence::new("items", "", range.first()?.span.to(range.last()?.span), Role::Sells);
-        let Some(numbers) = range.iter().map(Node::int).collect::<Option<Vec<_>>>() else {
+        let Some(numbers) = range.iter().map(ValueNode::int).collect::<Option<Vec<_>>>() else {
             return Some(items.spelt(Spelling::Computed));
         };
         let (least, most) = (numbers[0], *numbers.get(1)?);
         let (levels, ids) = self.0.get(&numbers.get(2).copied())?;
         let picked = levels.partition_point(|level| *level < least)
             ..levels.partition_point(|level| *level <= most);
-        (!picked.is_empty())
-            .then(|| items.spelt(Spelling::Among(Arc::new(Selection { ids: ids.clone(), picked }))))
+        if picked.is_empty() {
+            return None;
+        }
+        Some(items.spelt(Spelling::Among(Arc::new(Selection { ids: ids.clone(), picked }))))
     }
 }

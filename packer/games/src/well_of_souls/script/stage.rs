@@ -7,7 +7,7 @@ use super::statement::Command;
 use crate::well_of_souls::art::{self, Cut};
 use crate::well_of_souls::reader::Reader;
 use crate::well_of_souls::rules::GAME_AND_OFFER;
-use crate::well_of_souls::syntax::Node;
+use crate::well_of_souls::syntax::ValueNode;
 
 #[derive(Default)]
 pub(super) struct Stage {
@@ -29,9 +29,11 @@ impl Stage {
         let arguments = &command.arguments;
         match command.name {
             "ACTOR" => {
-                let skin = arguments.get("skin").and_then(Node::text).unwrap_or_default();
+                let skin = arguments.get("skin").and_then(ValueNode::text).unwrap_or_default();
                 self.selected = command.new_actor();
-                self.skins.extend(self.selected.map(|actor| (actor, skin.to_owned())));
+                if let Some(actor) = self.selected {
+                    self.skins.insert(actor, skin.into());
+                }
             }
             "SELECT" => self.selected = arguments.int("actor"),
             // The lines that are called may select anyone.
@@ -40,7 +42,7 @@ impl Stage {
                 let Some(skin) = self.selected.and_then(|actor| self.skins.get(&actor)) else {
                     return;
                 };
-                for frame in arguments.get("frames").into_iter().flat_map(Node::items) {
+                for frame in arguments.get("frames").into_iter().flat_map(ValueNode::items) {
                     if let Some(number) = frame.int() {
                         art::cell(skin, Cut::Strip, number, frame.span, reader);
                     }

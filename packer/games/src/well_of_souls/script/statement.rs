@@ -4,16 +4,16 @@ use modpacker_core::{Name, Span};
 use modpacker_format::{Fields, Value};
 use modpacker_script::flow::Step;
 
-use super::program::Hints;
-use crate::well_of_souls::line::Line;
+use super::program::HiddenUses;
+use crate::well_of_souls::line::ScriptLine;
 use crate::well_of_souls::reader::Notes;
-use crate::well_of_souls::syntax::{Group, Kind, Target};
+use crate::well_of_souls::syntax::{Group, LabelTarget, ValueKind};
 
-pub(super) struct Parsed {
+pub(super) struct ParsedLine {
     pub statement: Statement,
     pub notes: Notes,
     pub step: Step,
-    pub hints: Hints,
+    pub hints: HiddenUses,
     /// Its CBOR in the pack's script; empty if it is no step of one.
     pub stored: Vec<u8>,
 }
@@ -79,9 +79,9 @@ impl Statement {
 
 impl Command {
     /// Where it may jump to.
-    pub(super) fn targets(&self) -> impl Iterator<Item = &Target> {
+    pub(super) fn targets(&self) -> impl Iterator<Item = &LabelTarget> {
         self.arguments.nodes().flat_map(|node| node.items()).filter_map(|node| match &node.kind {
-            Kind::Target(target) | Kind::Choice(_, target) => Some(&**target),
+            ValueKind::Target(target) | ValueKind::Choice(_, target) => Some(&**target),
             _ => None,
         })
     }
@@ -89,7 +89,7 @@ impl Command {
 
 /// A line at one of the places where `#include` puts it.
 pub(super) struct Pasted<'a> {
-    pub line: Line<'a>,
+    pub line: ScriptLine<'a>,
     /// How often it was pasted before.
     pub earlier: u32,
 }

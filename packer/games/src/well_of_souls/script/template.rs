@@ -25,9 +25,12 @@ pub(in crate::well_of_souls) fn placeholder_length(text: Piece) -> Option<usize>
 }
 
 fn nested(text: Piece, is_name: bool, depth: usize) -> Expr {
-    let plain = |part: Piece| match is_name {
-        true => Expr::text(fold(part.text), part.span),
-        false => Expr::text(part.text, part.span),
+    let plain = |part: Piece| {
+        if is_name {
+            Expr::text(fold(part.text), part.span)
+        } else {
+            Expr::text(part.text, part.span)
+        }
     };
     // No cookie can start after the last `>`, which keeps a line of `#<` from being searched again and again.
     let last_close = text.text.rfind('>').unwrap_or(0);
@@ -39,10 +42,8 @@ fn nested(text: Piece, is_name: bool, depth: usize) -> Expr {
             [b'%', ..] => percent_code(rest, depth),
             _ if at > last_close => None,
             [b'*', ..] => cookie(rest.split_at(1).1, depth).map(|(name, length)| {
-                (
-                    Expr::apply(Operator::Lookup, [name], rest.split_at(length + 1).0.span),
-                    length + 1,
-                )
+                let at = rest.split_at(length + 1).0.span;
+                (Expr::apply(Operator::Lookup, [name], at), length + 1)
             }),
             _ => cookie(rest, depth),
         };

@@ -7,8 +7,8 @@ use modpacker_core::{Occurrence, Piece, Spelling, fold, shown};
 use modpacker_format::Value;
 
 use super::statement::Statement;
-use crate::well_of_souls::dynamic::is_dynamic;
-use crate::well_of_souls::reader::{Check, Reader};
+use crate::well_of_souls::dynamic::{Gives, NameCode, is_dynamic};
+use crate::well_of_souls::reader::{DeferredCheck, Reader};
 use crate::well_of_souls::rules::{BAD_QUEST_CODE, EMPTY_COOKIE_NAME};
 
 /// Released worlds read these without defining them, so the game seems to supply them.
@@ -44,13 +44,11 @@ pub(super) fn note_cookies(line: Piece, reader: &mut Reader) {
         } else if after.text.starts_with('>') {
             let brackets = line.split_at(at).1.split_at("#<".len() + name.text.len() + 1).0;
             reader.report(EMPTY_COOKIE_NAME.at(brackets.span, "this cookie has no name"));
-        } else if let Some(start) = name.strip_suffix("#").filter(|_| !after.is_empty()) {
-            let cookies = Occurrence::new(
-                COOKIES,
-                fold(start.text.trim_end_matches('*')),
-                name.span,
-                Role::Reads,
-            );
+        } else if let Some(start) = name.strip_suffix("#")
+            && !after.is_empty()
+        {
+            let start = fold(start.text.trim_end_matches('*'));
+            let cookies = Occurrence::new(COOKIES, start, name.span, Role::Reads);
             reader.notes.occurrences.push(cookies.spelt(Spelling::Computed));
         }
         // `*#<name>` seems to read the cookie whose name that one holds.
@@ -80,14 +78,15 @@ pub(super) fn check_codes(line: Piece, reader: &mut Reader) {
 
 /// `%I12` gives the name of item 12, and so on.
 fn percent_code(code: Piece, reader: &mut Reader) {
-    let table = match code.text.as_bytes() {
-        [_, b'I', b'0'..=b'9' | b'#', ..] => "items",
-        [_, b'S', b'0'..=b'9' | b'#', ..] => "spells",
-        [_, b'T', b'0'..=b'9' | b'#', ..] => "tokens",
-        [_, b'Z', b'0'..=b'9' | b'#', ..] => "trophies",
-        [_, b'K' | b'M', b'0'..=b'9' | b'#', ..] => "monsters",
-        _ => return,
+    let Some(&NameCode { table, gives: Gives::RowName | Gives::RowText, .. }) =
+        NameCode::starting(code.text)
+    else {
+        return;
     };
+    if !code.text[2..].starts_with(|c: char| c.is_ascii_digit() || c == '#') {
+        return;
+    }
+
     let (id, rest) = atoi(&code.text[2..]);
     let written = code.split_at(code.text.len() - rest.len()).0;
     let digits = Occurrence::new(table, &written.text[2..], written.span, Role::Mentions);
@@ -115,6 +114,6 @@ fn gender_word(cookie: Piece, reader: &mut Reader) {
         && !is_dynamic(key.text)
         && !GENDER_COOKIES.contains(&fold(key.text).as_str())
     {
-        reader.check_later(Check::GenderWord(key.text.into(), key.span));
+        reader.check_later(DeferredCheck::GenderWord(key.text.into(), key.span));
     }
 }

@@ -1,12 +1,12 @@
-//! Finds out which heroes meet a trouble, by playing it again with other values, and says so in words.
+//! Finds out which heroes meet a problem, by playing it again with other values, and says so in words.
 
 use modpacker_core::{Name, shown};
 
-use super::replay::{Case, Replayer};
+use super::replay::{Replayer, Reproduction};
 use super::witnesses::{Fact, Witnesses};
-use crate::play::domain::Values;
+use crate::play::domain::DomainValues;
+use crate::play::recorder::ForkInput;
 use crate::play::setup::Thing;
-use crate::play::steering::Depends;
 use crate::play::{BeatKind, Domain, Story, Value};
 
 /// Of the numbers in a list that meet it, and of the scripts that come before.
@@ -14,7 +14,7 @@ const MAX_NAMED: usize = 3;
 
 pub(super) struct Conditions {
     /// Its plan gives each value that matters.
-    pub case: Case,
+    pub case: Reproduction,
     /// Such as "from level 50".
     pub words: Vec<String>,
     /// It has looked at a value of which nothing is known, and it matters what that is.
@@ -23,14 +23,14 @@ pub(super) struct Conditions {
 }
 
 struct Trials<'t> {
-    case: &'t Case,
+    case: &'t Reproduction,
     replayer: Replayer<'t>,
 }
 
 impl Conditions {
     /// `before` are the ids of the scripts that must have run.
     pub(super) fn of(
-        mut case: Case,
+        mut case: Reproduction,
         before: &[Name],
         replayer: Replayer,
         witnesses: &Witnesses,
@@ -86,25 +86,29 @@ impl Trials<'_> {
 
         let Value::Int(number) = *value else { return Some(when(name, &quoted(value), story)) };
         match &domain.values {
-            Values::Among(numbers) => self.of_listed(name, number, numbers, is_given),
+            DomainValues::Among(numbers) => self.of_listed(name, number, numbers, is_given),
             _ if domain.is_switch() => Some(self.at(name, number)),
-            Values::Between(range) => self.of_range(name, number, [*range.start(), *range.end()]),
-            Values::Unknown(_) => self.of_range(name, number, [number.min(0), i32::MAX.into()]),
-            Values::Text => Some(self.at(name, number)),
+            DomainValues::Between(range) => {
+                self.of_range(name, number, [*range.start(), *range.end()])
+            }
+            DomainValues::Unknown(_) => {
+                self.of_range(name, number, [number.min(0), i32::MAX.into()])
+            }
+            DomainValues::Text => Some(self.at(name, number)),
         }
     }
 
-    /// Whether one of the values that its tests suggest, or one at an end, makes the trouble go away.
+    /// Whether one of the values that its tests suggest, or one at an end, makes the problem go away.
     fn matters(&self, name: &Name, domain: &Domain) -> bool {
         let mut others = Vec::new();
         for fork in &self.case.forks {
             match &fork.on {
-                Depends::GameTest(tested, other) | Depends::SettledTest(tested, other)
+                ForkInput::GameTest(tested, other) | ForkInput::SettledTest(tested, other)
                     if tested == name =>
                 {
                     others.push(*other)
                 }
-                Depends::GameValue(read) if read == name => {
+                ForkInput::GameValue(read) if read == name => {
                     others.extend(domain.ends().into_iter().flatten())
                 }
                 _ => {}
@@ -176,7 +180,7 @@ impl Trials<'_> {
                 && !self.happens_with(name, value.clone())
         };
         self.case.forks.iter().take(self.replayer.tries()).find_map(|fork| match &fork.on {
-            Depends::Variable(name)
+            ForkInput::Variable(name)
                 if witnesses.values_of(name).iter().any(|it| helps(name, it)) =>
             {
                 Some(format!("while `{}` is not yet set", shown(name)))

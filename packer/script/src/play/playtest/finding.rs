@@ -1,12 +1,12 @@
-//! Makes a finding of a trouble, if a hero who can exist meets it.
+//! Makes a finding of a problem, if a hero who can exist meets it.
 
 use modpacker_core::schema::Severity;
 use modpacker_core::{Finding, Name};
 
 use super::conditions::Conditions;
-use super::history::{Historian, History};
+use super::history::{History, HistorySearch};
 use super::plan::Plan;
-use super::replay::{Case, Replayer};
+use super::replay::{Replayer, Reproduction};
 use super::witnesses::{Fact, Witnesses};
 use crate::flow::Possibility;
 use crate::flow::rules::{ENDLESS_RUN, RUN_FAULT, RUN_REMARK};
@@ -19,18 +19,18 @@ const MAX_WAYS_IN: usize = 64;
 /// How many times longer a history is looked for, where the lack of one would settle the matter.
 const THOROUGH: usize = 16;
 
-pub(super) struct Judge<'j> {
+pub(super) struct Reporter<'j> {
     pub replayer: Replayer<'j>,
     pub witnesses: &'j Witnesses,
     /// The search has left out no run that could change what a hero has.
     pub knows_all_runs: bool,
 }
 
-impl Judge<'_> {
-    /// `troubles` stand on one line, and those that take least for granted come first.
-    pub(super) fn finding(&self, troubles: &[(Beat, Plan)]) -> Option<Finding> {
+impl Reporter<'_> {
+    /// `problems` stand on one line, and those that take least for granted come first.
+    pub(super) fn finding(&self, problems: &[(Beat, Plan)]) -> Option<Finding> {
         let mut doubtful = None;
-        for (beat, plan) in troubles {
+        for (beat, plan) in problems {
             let Some(conditions) = self.examine(beat, plan) else { continue };
             if !conditions.rests_on_guess {
                 return Some(self.report(conditions));
@@ -41,7 +41,7 @@ impl Judge<'_> {
     }
 
     fn examine(&self, beat: &Beat, plan: &Plan) -> Option<Conditions> {
-        let mut trials = Judge { replayer: self.replayer.for_trials(plan, beat), ..*self };
+        let mut trials = Reporter { replayer: self.replayer.for_trials(plan, beat), ..*self };
         let (mut case, mut before) = trials.confirm(beat, plan)?;
 
         // What has looked endless in a short trial may only be long.
@@ -57,17 +57,17 @@ impl Judge<'_> {
 
     /// With the ids of the scripts that must have run before. `None` if no hero can be shown, or
     /// expected, to meet it.
-    fn confirm(&self, beat: &Beat, plan: &Plan) -> Option<(Case, Vec<Name>)> {
+    fn confirm(&self, beat: &Beat, plan: &Plan) -> Option<(Reproduction, Vec<Name>)> {
         let (replayer, witnesses) = (self.replayer, self.witnesses);
         let case = replayer.shortened(self.without_label(replayer.meets(plan, beat)?)?);
 
-        let historian = Historian { replayer, witnesses };
+        let history = HistorySearch { replayer, witnesses };
         let effort = if self.knows_all_runs { THOROUGH } else { 1 };
-        match historian.search(&case, effort * replayer.tries()) {
+        match history.search(&case, effort * replayer.tries()) {
             History::Found(met, before) => Some((replayer.shortened(*met), before)),
             History::None if self.knows_all_runs => None,
             History::None | History::Unknown => {
-                let needs = historian.needs(&case.plan);
+                let needs = history.needs(&case.plan);
                 let before = Vec::from_iter(needs.iter().filter_map(|fact| self.placer(fact)));
                 Some((self.after_witnesses(case, needs)?, before))
             }
@@ -75,7 +75,7 @@ impl Judge<'_> {
     }
 
     /// `None` if nothing is known to lead up to the event label that `case` starts at.
-    fn without_label(&self, mut case: Case) -> Option<Case> {
+    fn without_label(&self, mut case: Reproduction) -> Option<Reproduction> {
         for _ in 0..=MAX_LABELS {
             let Some(label) = case.plan.label(self.replayer.story) else { return Some(case) };
             case = self.after_script(&case, label)?;
@@ -91,7 +91,7 @@ impl Judge<'_> {
 
     /// Where no whole history can be tried: tries `case` with all else that has come with each
     /// thing that it `needs`.
-    fn after_witnesses(&self, mut case: Case, needs: Vec<Fact>) -> Option<Case> {
+    fn after_witnesses(&self, mut case: Reproduction, needs: Vec<Fact>) -> Option<Reproduction> {
         let may_come_last = |fact: &Fact| {
             let witnesses = self.witnesses.of(fact);
             witnesses.is_empty()
@@ -133,7 +133,7 @@ impl Judge<'_> {
     }
 
     /// The same, from a run that has ended in a script with its `label`. Many may include that line.
-    fn after_script(&self, case: &Case, label: &str) -> Option<Case> {
+    fn after_script(&self, case: &Reproduction, label: &str) -> Option<Reproduction> {
         let steps = &self.replayer.story.steps;
         let (at, name) = (steps.all[case.plan.start].at, self.replayer.story.normalize(label));
         let has_label =

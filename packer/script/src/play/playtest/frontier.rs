@@ -10,7 +10,7 @@ use super::run::Trace;
 use super::ways::MAX_RESULTS;
 use super::witnesses::Witnesses;
 use super::{EarlyStop, Search};
-use crate::play::steering::Depends;
+use crate::play::recorder::ForkInput;
 
 /// How often one run is taken round a loop that changes something each time.
 const MAX_ROUNDS: usize = 12;
@@ -50,7 +50,7 @@ impl Frontier {
     /// Whether some variable that is read has kept on changing from run to run.
     pub(super) fn reads_counter(&self, witnesses: &Witnesses) -> bool {
         self.on_variables.iter().any(|(trace, position)| match &trace.forks[*position].on {
-            Depends::Variable(name) => witnesses.has_too_many_values(name),
+            ForkInput::Variable(name) => witnesses.has_too_many_values(name),
             _ => false,
         })
     }
@@ -60,13 +60,13 @@ impl Search<'_> {
     pub(super) fn open_new_states(&mut self, trace: &Arc<Trace>) {
         let mut rounds: HashMap<_, usize> = HashMap::default();
         for (position, fork) in trace.forks.iter().enumerate() {
-            let is_answer = matches!(fork.on, Depends::Answer { .. });
-            if !is_answer && self.is_harmless(fork.step) {
+            let is_answer = matches!(fork.on, ForkInput::Answer { .. });
+            if !is_answer && self.has_no_bearing(fork.step) {
                 continue;
             }
 
             let round = rounds.entry((fork.step, fork.caller, is_answer)).or_default();
-            if is_answer || matches!(fork.on, Depends::Chance { .. }) {
+            if is_answer || matches!(fork.on, ForkInput::Chance { .. }) {
                 *round += 1;
             }
             let Some(state) = fork.state else { continue };
@@ -79,8 +79,10 @@ impl Search<'_> {
             }
 
             match fork.on {
-                Depends::Variable(_) => self.frontier.on_variables.push((trace.clone(), position)),
-                Depends::Chance { limit, .. } if limit > MAX_RESULTS => {
+                ForkInput::Variable(_) => {
+                    self.frontier.on_variables.push((trace.clone(), position))
+                }
+                ForkInput::Chance { limit, .. } if limit > MAX_RESULTS => {
                     self.stop_early(EarlyStop::Chance)
                 }
                 _ => {}

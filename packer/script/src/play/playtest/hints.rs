@@ -31,7 +31,10 @@ impl Hints {
     pub(super) fn of(story: &Story) -> Self {
         let (steps, mut found, mut copies) = (&story.steps, Found::default(), BTreeSet::new());
         let (mut of_answers, mut seen) = (HashMap::default(), foldhash::HashSet::default());
-        for step in (0..steps.len()).filter(|&step| seen.insert(steps.all[step].at)) {
+        for step in 0..steps.len() {
+            if !seen.insert(steps.all[step].at) {
+                continue;
+            }
             note(step, story, &mut found);
             if let Op::Set { name, value, .. } = steps.op(step)
                 && let (Some(to), ExprKind::Variable(from)) = (name.as_text(), &value.kind)
@@ -82,15 +85,13 @@ fn answers(question: usize, story: &Story, everywhere: &Found) -> Vec<Name> {
     let below = (question + 1..steps.of_script(steps.owner(question)).end).take(AHEAD);
     for step in below.take_while(|&step| !asks(steps.op(step))) {
         note(step, story, &mut near);
-        steps
-            .op(step)
-            .expressions(&mut |expr| expr.visit(&mut |part| words.extend(word_in_answer(part))));
-        if let Op::Set { name, value, .. } = steps.op(step)
+        let op = steps.op(step);
+        op.expressions(&mut |expr| expr.visit(&mut |part| words.extend(word_in_answer(part))));
+        if let Op::Set { name, value, .. } = op
             && matches!(&value.kind, ExprKind::Variable(from) if from == "lastask")
+            && let Some(compared) = name.as_text().and_then(|to| everywhere.get(to))
         {
-            answers.extend(
-                name.as_text().and_then(|to| everywhere.get(to)).into_iter().flatten().cloned(),
-            );
+            answers.extend(compared.iter().cloned());
         }
     }
     answers.extend(near.remove("lastask").unwrap_or_default());
@@ -111,8 +112,9 @@ fn combinations(words: &BTreeSet<String>) -> Vec<Name> {
     let words = Vec::from_iter(["yes"].into_iter().chain(words.iter().map(String::as_str)));
     let mut answers = vec![words.join(" ").into()];
     for (position, first) in words.iter().enumerate() {
-        answers
-            .extend(words[position + 1..].iter().map(|second| format!("{first} {second}").into()));
+        for second in &words[position + 1..] {
+            answers.push(format!("{first} {second}").into());
+        }
     }
     answers
 }
@@ -167,26 +169,23 @@ fn note_comparison<'s>(expr: &'s Expr, found: &mut Found<'s>) {
         found.entry("lastask").or_default().insert(word.into());
     }
 
-    match (&expr.kind, expr.operands()) {
-        (ExprKind::Variable(name), _) => drop(found.entry(name).or_default().insert("1".into())),
-        (_, [a, b]) => {
-            for (name, other) in
-                [(a, b), (b, a)].into_iter().filter_map(|(a, b)| Some((variable(a)?, b)))
-            {
-                let values = found.entry(name).or_default();
-                match &other.kind {
-                    ExprKind::Int(int) => {
-                        // Few of the game's numbers can be below 0.
-                        let near = [-1, 0, 1].map(|by| int.saturating_add(by)).into_iter();
-                        values.extend(
-                            near.filter(|it| *it >= 0 || *int < 0).map(|it| it.to_string().into()),
-                        )
-                    }
-                    ExprKind::Text(text) => values.extend([text.clone(), "1".into()]),
-                    _ => {}
-                }
+    if let ExprKind::Variable(name) = &expr.kind {
+        found.entry(name).or_default().insert("1".into());
+    }
+
+    let [a, b] = expr.operands() else { return };
+    for (one, other) in [(a, b), (b, a)] {
+        let Some(name) = variable(one) else { continue };
+        let values = found.entry(name).or_default();
+        match &other.kind {
+            ExprKind::Int(int) => {
+                // Few of the game's numbers can be below 0.
+                let near = [-1, 0, 1].map(|by| int.saturating_add(by)).into_iter();
+                let near = near.filter(|it| *it >= 0 || *int < 0);
+                values.extend(near.map(|it| it.to_string().into()));
             }
+            ExprKind::Text(text) => values.extend([text.clone(), "1".into()]),
+            _ => {}
         }
-        _ => {}
     }
 }

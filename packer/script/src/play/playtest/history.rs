@@ -1,4 +1,4 @@
-//! Looks for a series of runs, from a new hero on, after which a trouble happens. The search has
+//! Looks for a series of runs, from a new hero on, after which a problem happens. The search has
 //! guessed what the hero has. This plays the scripts that could have brought that about.
 
 use std::collections::{BTreeSet, VecDeque};
@@ -8,18 +8,18 @@ use foldhash::HashSet;
 use modpacker_core::Name;
 
 use super::plan::Plan;
-use super::replay::{Case, Replayer};
+use super::replay::{Replayer, Reproduction};
 use super::witnesses::{Fact, Witness, Witnesses, lasting_state, waiting_scripts};
 use crate::flow::Start;
 use crate::play::End;
-use crate::play::setup::State;
-use crate::play::steering::Depends;
+use crate::play::recorder::ForkInput;
+use crate::play::setup::HeroState;
 
 const MAX_EPISODES: usize = 100;
 
 pub(super) enum History {
     /// With the ids of the scripts that come before.
-    Found(Box<Case>, Vec<Name>),
+    Found(Box<Reproduction>, Vec<Name>),
     /// No order of the runs that are known leads to it.
     None,
     /// There are too many orders to try.
@@ -29,7 +29,7 @@ pub(super) enum History {
 /// All that earlier runs have left behind.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct World {
-    state: State,
+    state: HeroState,
     /// The scripts that are on the map, and the goals of the open quests.
     waiting: BTreeSet<Name>,
     /// The scripts that open a game and have run. `None` once any other has.
@@ -37,14 +37,14 @@ struct World {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Historian<'h> {
+pub(super) struct HistorySearch<'h> {
     pub replayer: Replayer<'h>,
     pub witnesses: &'h Witnesses,
 }
 
-impl Historian<'_> {
+impl HistorySearch<'_> {
     /// It gives up after about `most_runs`.
-    pub(super) fn search(self, case: &Case, most_runs: usize) -> History {
+    pub(super) fn search(self, case: &Reproduction, most_runs: usize) -> History {
         let episodes = self.episodes(case);
         let first = World { openings: Some(BTreeSet::new()), ..World::default() };
         let mut seen = HashSet::from_iter([first.clone()]);
@@ -83,19 +83,19 @@ impl Historian<'_> {
 
     /// The runs that bring about what `case` needs, or what one of those runs needs. Then those that
     /// change anything again which they have set, and which `case` looks at.
-    fn episodes(self, case: &Case) -> Vec<Arc<Witness>> {
+    fn episodes(self, case: &Reproduction) -> Vec<Arc<Witness>> {
         let mut episodes = Vec::new();
         self.add_episodes(self.needs(&case.plan), &mut episodes);
 
         let mut changes = Vec::new();
         for fork in &case.forks {
             match &fork.on {
-                Depends::Variable(name)
+                ForkInput::Variable(name)
                     if episodes.iter().any(|it| it.state.values.contains_key(name)) =>
                 {
                     changes.extend(self.witnesses.facts_about(name))
                 }
-                Depends::Thing(thing, _) | Depends::Amount(thing, _)
+                ForkInput::Thing(thing, _) | ForkInput::Amount(thing, _)
                     if episodes.iter().any(|it| it.state.things.contains_key(thing)) =>
                 {
                     changes.push(Fact::Lost(thing.clone()))
@@ -181,7 +181,7 @@ impl Historian<'_> {
             machine.answer(answer).ok()?;
             end = machine.run().1;
         }
-        if end != End::Ended || machine.has_gone_astray() {
+        if end != End::Ended || machine.is_infeasible() {
             return None;
         }
 

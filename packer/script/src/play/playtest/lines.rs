@@ -9,10 +9,10 @@ use foldhash::HashSet;
 use super::Search;
 use super::queue::Queue;
 use super::run::Trace;
-use super::ways::{Aim, MANY};
+use super::ways::{MANY, SearchMode};
 use super::witnesses::Fact;
 use crate::flow::{Op, Target};
-use crate::play::steering::{Depends, Fork, hash};
+use crate::play::recorder::{Fork, ForkInput, hash};
 
 /// How many steps from a fork are looked at, to judge whether its other ways are worth a run.
 const NEAR: usize = 16;
@@ -27,7 +27,7 @@ impl Search<'_> {
         let (mut forks, mut seen) = (Vec::new(), HashSet::default());
         for (position, fork) in trace.forks.iter().enumerate() {
             // A long list of event labels is passed over: each starts a run of its own.
-            if let Depends::Answer { options, is_optional: true } = &fork.on
+            if let ForkInput::Answer { options, is_optional: true } = &fork.on
                 && options.len() > MANY
             {
                 continue;
@@ -46,14 +46,18 @@ impl Search<'_> {
         let at = |step: usize| self.story.steps.all[step].at;
         let caller = fork.caller.map(at);
         match &fork.on {
-            Depends::Variable(_) | Depends::GameValue(_) => hash((at(fork.step), caller, &fork.on)),
-            Depends::GameTest(name, other) | Depends::SettledTest(name, other) => {
+            ForkInput::Variable(_) | ForkInput::GameValue(_) => {
+                hash((at(fork.step), caller, &fork.on))
+            }
+            ForkInput::GameTest(name, other) | ForkInput::SettledTest(name, other) => {
                 hash((at(fork.step), name, other))
             }
-            Depends::LostFlag(_) | Depends::Answer { .. } | Depends::Chance { .. } => {
+            ForkInput::LostFlag(_) | ForkInput::Answer { .. } | ForkInput::Chance { .. } => {
                 hash((at(fork.step), &fork.on))
             }
-            Depends::Thing(thing, _) | Depends::Amount(thing, _) => hash((at(fork.step), thing)),
+            ForkInput::Thing(thing, _) | ForkInput::Amount(thing, _) => {
+                hash((at(fork.step), thing))
+            }
         }
     }
 
@@ -73,7 +77,7 @@ impl Search<'_> {
 
             *visits += 1;
             let is_first_visit = *visits == 1;
-            if let Depends::LostFlag(flag) = &trace.forks[position].on
+            if let ForkInput::LostFlag(flag) = &trace.forks[position].on
                 && self.witnesses.of(&Fact::Thing(flag.clone())).is_empty()
             {
                 self.lost_flags.entry(flag.clone()).or_default().push((trace.clone(), position));
@@ -99,7 +103,8 @@ impl Search<'_> {
     fn plan_fork(&self, trace: &Trace, position: usize, is_first_visit: bool, queue: &mut Queue) {
         let fork = &trace.forks[position];
         let steps = Vec::from_iter(fork.caller.into_iter().chain([fork.step]));
-        queue.push(self.other_ways(trace, position, Aim::NewLines { is_first_visit }), steps);
+        queue
+            .push(self.other_ways(trace, position, SearchMode::NewLines { is_first_visit }), steps);
     }
 
     /// Whether a few steps from `from` stands a line that no run has reached, or a jump to a name
@@ -111,7 +116,10 @@ impl Search<'_> {
             let Some(step) = open.pop_front() else { break };
             let (op, own) = (steps.op(step), steps.owner(step));
             let goes_on = !matches!(op, Op::Jump { .. } | Op::End { .. } | Op::Return(_));
-            let mut next = Vec::from_iter(Some(step + 1).filter(|it| goes_on && *it < steps.len()));
+            let mut next = Vec::new();
+            if goes_on {
+                next.push(step + 1);
+            }
             for target in op.targets() {
                 match target {
                     Target::Step(position) => next.push(steps.first(own) + *position as usize),

@@ -25,18 +25,18 @@ use modpacker_core::{Finding, Span};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use self::finding::Judge;
+use self::finding::Reporter;
 use self::frontier::{Frontier, OpenFork};
 use self::hints::Hints;
 use self::plan::Plan;
 use self::queue::{Planned, Queue};
 use self::replay::Replayer;
 use self::run::Run;
-use self::ways::Aim;
+use self::ways::SearchMode;
 use self::witnesses::Witnesses;
 use super::loops::MAX_STEPS;
+use super::recorder::hash;
 use super::setup::Thing;
-use super::steering::hash;
 use super::{Beat, BeatKind, Story};
 use crate::flow::{LabelKind, Op, Start};
 
@@ -45,7 +45,7 @@ const BATCH: usize = 256;
 /// Once runs that are longer than `SHORT_RUN` have taken `LONG_STEPS` in all, later ones stop there.
 const SHORT_RUN: usize = 1500;
 const LONG_STEPS: usize = 2_000_000;
-/// How many ways to one trouble are kept, in case the first are ways that no hero can go.
+/// How many ways to one problem are kept, in case the first are ways that no hero can go.
 const MAX_CANDIDATES: usize = 8;
 
 pub struct Playtest {
@@ -88,7 +88,7 @@ struct Search<'s> {
     tried: HashSet<u64>,
     witnesses: Witnesses,
     /// For each line, the plans that take least for granted.
-    troubles: BTreeMap<Span, Vec<(Beat, Plan)>>,
+    problems: BTreeMap<Span, Vec<(Beat, Plan)>>,
     long_steps: usize,
     /// The lines at which a run was stopped before the real limit.
     cut_short: HashSet<Span>,
@@ -104,13 +104,14 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
     let mut search = Search::new(story, seed, line_of.collect(), places.len());
     let runs = search.play(most_runs);
 
-    let judge = Judge {
+    let reporter = Reporter {
         replayer: Replayer::new(story, seed),
         witnesses: &search.witnesses,
         knows_all_runs: search.early_stop != Some(EarlyStop::Runs)
             && !story.possible.has_dependencies,
     };
-    let findings = search.troubles.par_iter().filter_map(|(_, troubles)| judge.finding(troubles));
+    let findings =
+        search.problems.par_iter().filter_map(|(_, problems)| reporter.finding(problems));
     let findings: Vec<_> = findings.collect();
 
     // A run that was cut short in an endless loop had nowhere else to go.
@@ -140,7 +141,7 @@ fn entries(story: &Story) -> Vec<usize> {
     scripts.chain(labels).collect()
 }
 
-fn afresh(start: usize) -> Planned {
+fn new_plan(start: usize) -> Planned {
     Planned { plan: Plan::at(start), states_from: 0 }
 }
 
@@ -162,7 +163,7 @@ impl<'s> Search<'s> {
             ready: VecDeque::new(),
             tried: HashSet::default(),
             witnesses: Witnesses::default(),
-            troubles: BTreeMap::new(),
+            problems: BTreeMap::new(),
             long_steps: 0,
             cut_short: HashSet::default(),
             early_stop: None,
@@ -172,7 +173,7 @@ impl<'s> Search<'s> {
     /// Gives the number of runs that it has made.
     fn play(&mut self, most_runs: usize) -> usize {
         let mut queue = Queue::default();
-        queue.push(entries(self.story).into_iter().map(afresh).collect(), Vec::new());
+        queue.push(entries(self.story).into_iter().map(new_plan).collect(), Vec::new());
 
         let mut runs = 0;
         while runs < most_runs {
@@ -213,7 +214,7 @@ impl<'s> Search<'s> {
     fn plan_for_goals(&mut self, queue: &mut Queue) {
         let steps = &self.story.steps;
         let goals = self.witnesses.take_new_goals().into_iter().filter_map(|id| steps.script(&id));
-        queue.push(goals.map(|script| afresh(steps.first(script))).collect(), Vec::new());
+        queue.push(goals.map(|script| new_plan(steps.first(script))).collect(), Vec::new());
     }
 
     fn next_plan(&mut self, queue: &mut Queue) -> Option<Planned> {
@@ -224,7 +225,7 @@ impl<'s> Search<'s> {
                     return Some(planned);
                 }
             } else if let Some((trace, position)) = self.frontier.pop() {
-                self.ready = self.other_ways(&trace, position, Aim::EveryState).into();
+                self.ready = self.other_ways(&trace, position, SearchMode::EveryState).into();
             } else if !self.frontier.reopen(&self.witnesses) {
                 return None;
             }
@@ -244,12 +245,12 @@ impl<'s> Search<'s> {
         }
 
         let mut is_endless = false;
-        for (beat, plan) in run.troubles {
+        for (beat, plan) in run.problems {
             is_endless |= beat.kind == BeatKind::Limit;
             if beat.kind == BeatKind::Limit && is_cut_short {
                 self.cut_short.insert(beat.at);
             }
-            self.keep_trouble(beat, plan);
+            self.keep_problem(beat, plan);
         }
         if run.has_overflowed && !is_endless {
             self.stop_early(EarlyStop::Loop);
@@ -261,8 +262,8 @@ impl<'s> Search<'s> {
     }
 
     /// Of the plans with one start and one state, only the shortest is kept.
-    fn keep_trouble(&mut self, beat: Beat, plan: Plan) {
-        let (story, kept) = (self.story, self.troubles.entry(beat.at).or_default());
+    fn keep_problem(&mut self, beat: Beat, plan: Plan) {
+        let (story, kept) = (self.story, self.problems.entry(beat.at).or_default());
         let cost = plan.cost(story);
         let is_alike =
             |(_, other): &(Beat, Plan)| other.start == plan.start && other.state == plan.state;

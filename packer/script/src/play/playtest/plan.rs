@@ -4,22 +4,22 @@ use modpacker_core::Name;
 
 use crate::flow::{LabelKind, Op, Script, Start};
 use crate::play::dice::Roll;
-use crate::play::setup::State;
-use crate::play::steering::Steering;
+use crate::play::recorder::Recorder;
+use crate::play::setup::HeroState;
 use crate::play::{Machine, Story};
 
 #[derive(Clone, Hash)]
 pub(super) struct Plan {
     /// The first step of a script, or an event label.
     pub start: usize,
-    pub state: State,
+    pub state: HeroState,
     pub answers: Vec<Name>,
     pub rolls: Vec<Roll>,
 }
 
 impl Plan {
     pub(super) fn at(start: usize) -> Self {
-        Self { start, state: State::default(), answers: Vec::new(), rolls: Vec::new() }
+        Self { start, state: HeroState::default(), answers: Vec::new(), rolls: Vec::new() }
     }
 
     /// The same, up to so many answers and draws.
@@ -74,8 +74,8 @@ impl Plan {
         seed: u64,
         states_from: Option<usize>,
     ) -> Machine<'s> {
-        let steering = Steering::new(self.head_start(story) > 0, states_from);
-        Machine::at_step(story, self.start, &self.state, seed, &self.rolls, Some(steering))
+        let recorder = Recorder::new(self.head_start(story) > 0, states_from);
+        Machine::at_step(story, self.start, &self.state, seed, &self.rolls, Some(recorder))
     }
 
     pub(super) fn command(&self, story: &Story, seed: u64) -> String {

@@ -14,7 +14,7 @@ pub(super) struct Planned {
 }
 
 /// The other ways of one fork.
-struct Fan {
+struct PlanGroup {
     plans: VecDeque<Planned>,
     /// The steps at which they go another way. None for plans that start afresh.
     steps: Vec<usize>,
@@ -22,35 +22,38 @@ struct Fan {
 
 #[derive(Default)]
 pub(super) struct Queue {
-    first: VecDeque<Fan>,
-    long: VecDeque<Fan>,
+    first: VecDeque<PlanGroup>,
+    long: VecDeque<PlanGroup>,
     /// All that stands near their forks has been reached since they were planned.
-    stale: VecDeque<Fan>,
+    stale: VecDeque<PlanGroup>,
 }
 
 impl Queue {
     pub(super) fn push(&mut self, plans: Vec<Planned>, steps: Vec<usize>) {
         let mut plans = VecDeque::from(plans);
         if plans.len() > FIRST_WAYS && !steps.is_empty() {
-            self.long.push_back(Fan { plans: plans.split_off(FIRST_WAYS), steps: steps.clone() });
+            self.long
+                .push_back(PlanGroup { plans: plans.split_off(FIRST_WAYS), steps: steps.clone() });
         }
-        self.first.push_back(Fan { plans, steps });
+        self.first.push_back(PlanGroup { plans, steps });
     }
 
     pub(super) fn pop(&mut self, is_near_unreached: impl Fn(usize) -> bool) -> Option<Planned> {
-        for (fans, is_long) in [(&mut self.first, false), (&mut self.long, true)] {
-            while let Some(mut fan) = fans.pop_front() {
-                if !fan.steps.is_empty() && !fan.steps.iter().any(|step| is_near_unreached(*step)) {
-                    self.stale.push_back(fan);
-                } else if let Some(plan) = fan.plans.pop_front() {
-                    fans.insert(if is_long { fans.len() } else { 0 }, fan);
+        for (groups, is_long) in [(&mut self.first, false), (&mut self.long, true)] {
+            while let Some(mut group) = groups.pop_front() {
+                if !group.steps.is_empty()
+                    && !group.steps.iter().any(|step| is_near_unreached(*step))
+                {
+                    self.stale.push_back(group);
+                } else if let Some(plan) = group.plans.pop_front() {
+                    groups.insert(if is_long { groups.len() } else { 0 }, group);
                     return Some(plan);
                 }
             }
         }
-        while let Some(mut fan) = self.stale.pop_front() {
-            if let Some(plan) = fan.plans.pop_front() {
-                self.stale.push_back(fan);
+        while let Some(mut group) = self.stale.pop_front() {
+            if let Some(plan) = group.plans.pop_front() {
+                self.stale.push_back(group);
                 return Some(plan);
             }
         }

@@ -1,4 +1,4 @@
-//! Plays a plan again, to see whether it meets the same trouble, and makes it as short as it can be.
+//! Plays a plan again, to see whether it meets the same problem, and makes it as short as it can be.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -7,14 +7,14 @@ use modpacker_core::Name;
 use super::SHORT_RUN;
 use super::plan::Plan;
 use crate::play::loops::MAX_STEPS;
-use crate::play::setup::State;
-use crate::play::steering::{Depends, Fork};
+use crate::play::recorder::{Fork, ForkInput};
+use crate::play::setup::HeroState;
 use crate::play::{Beat, Domain, Machine, Story, Value};
 
 const MAX_EXTRA_PROMPTS: usize = 3;
 
-/// A plan that is known to meet a trouble.
-pub(super) struct Case {
+/// A plan that is known to meet a problem.
+pub(super) struct Reproduction {
     pub plan: Plan,
     /// How many of its rolls come before the seed alone gives the rest.
     pub forced_rolls: usize,
@@ -55,14 +55,14 @@ impl<'s> Replayer<'s> {
     }
 
     /// What `plan` meets on the line of `wanted`.
-    pub(super) fn meets(self, plan: &Plan, wanted: &Beat) -> Option<Case> {
+    pub(super) fn meets(self, plan: &Plan, wanted: &Beat) -> Option<Reproduction> {
         let mut answers = plan.answers.iter();
         self.play(plan, wanted, |_| answers.next().cloned())
     }
 
     /// Whether `case` also happens from another `state`. A prompt that only this way has, such as one
     /// more fight, gets its first answer.
-    pub(super) fn also_meets(self, case: &Case, state: State) -> bool {
+    pub(super) fn also_meets(self, case: &Reproduction, state: HeroState) -> bool {
         let mut answers = VecDeque::from_iter(case.prompts.iter().zip(&case.plan.answers));
         let mut extra = 0;
         let answer = |machine: &Machine| {
@@ -85,10 +85,10 @@ impl<'s> Replayer<'s> {
         plan: &Plan,
         wanted: &Beat,
         mut next_answer: impl FnMut(&Machine) -> Option<Name>,
-    ) -> Option<Case> {
+    ) -> Option<Reproduction> {
         let mut machine = self.machine(plan);
         let is_wanted =
-            |beat: &Beat| beat.is_trouble && beat.kind == wanted.kind && beat.at == wanted.at;
+            |beat: &Beat| beat.is_problem && beat.kind == wanted.kind && beat.at == wanted.at;
 
         let (mut answers, mut prompts) = (Vec::new(), Vec::new());
         let beat = loop {
@@ -101,23 +101,23 @@ impl<'s> Replayer<'s> {
             machine.answer(&answer).ok()?;
             answers.push(answer);
         };
-        if machine.has_gone_astray() {
+        if machine.is_infeasible() {
             return None;
         }
 
-        let steering = machine.steering?;
-        Some(Case {
-            plan: Plan { answers, rolls: steering.rolls, ..plan.cut(0, 0) },
-            forced_rolls: steering.forced_rolls,
+        let recorder = machine.recorder?;
+        Some(Reproduction {
+            plan: Plan { answers, rolls: recorder.rolls, ..plan.cut(0, 0) },
+            forced_rolls: recorder.forced_rolls,
             prompts,
             beat,
-            forks: steering.forks,
+            forks: recorder.forks,
             assumed: machine.assumed,
         })
     }
 
     /// Without what it can do without. The message stays the same.
-    pub(super) fn shortened(self, mut case: Case) -> Case {
+    pub(super) fn shortened(self, mut case: Reproduction) -> Reproduction {
         self.try_without(&mut case, drop_unread);
 
         for position in (0..case.plan.answers.len()).rev().take(self.tries()) {
@@ -146,7 +146,11 @@ impl<'s> Replayer<'s> {
     }
 
     /// Keeps the `change` to the plan if the same still happens.
-    fn try_without(self, case: &mut Case, change: impl FnOnce(&mut Plan, &Case)) -> bool {
+    fn try_without(
+        self,
+        case: &mut Reproduction,
+        change: impl FnOnce(&mut Plan, &Reproduction),
+    ) -> bool {
         let mut plan = case.plan.clone();
         change(&mut plan, case);
         match self.meets(&plan, &case.beat) {
@@ -159,14 +163,15 @@ impl<'s> Replayer<'s> {
     }
 }
 
-fn drop_unread(plan: &mut Plan, case: &Case) {
+fn drop_unread(plan: &mut Plan, case: &Reproduction) {
     let inputs = || case.forks.iter().map(|fork| &fork.on);
     plan.state.values.retain(|name, _| {
         case.assumed.contains_key(name)
-            || inputs().any(|on| matches!(on, Depends::Variable(read) if read == name))
+            || inputs().any(|on| matches!(on, ForkInput::Variable(read) if read == name))
     });
     plan.state.things.retain(|thing, _| {
-        inputs()
-            .any(|on| matches!(on, Depends::Thing(it, _) | Depends::Amount(it, _) if it == thing))
+        inputs().any(
+            |on| matches!(on, ForkInput::Thing(it, _) | ForkInput::Amount(it, _) if it == thing),
+        )
     });
 }

@@ -10,13 +10,13 @@ use super::queue::Planned;
 use super::witnesses::Ending;
 use super::{SHORT_RUN, Search};
 use crate::play::dice::Dice;
-use crate::play::steering::{Depends, Fork, hash};
+use crate::play::recorder::{Fork, ForkInput, hash};
 use crate::play::{Beat, BeatKind, Domain, End, Machine, Value};
 
 /// Past those that are planned.
 const MAX_ANSWERS: usize = 4;
 /// In one run, each on a line of its own.
-const MAX_TROUBLES: usize = 256;
+const MAX_PROBLEMS: usize = 256;
 
 /// What other plans are made from.
 pub(super) struct Trace {
@@ -33,7 +33,7 @@ pub(super) struct Run {
     pub lines: Vec<u32>,
     pub steps: usize,
     /// Each with the plan that leads up to it.
-    pub troubles: Vec<(Beat, Plan)>,
+    pub problems: Vec<(Beat, Plan)>,
     /// Those that show something new about what a hero can have.
     pub endings: Vec<Ending>,
     pub has_overflowed: bool,
@@ -48,17 +48,17 @@ impl<'s> Search<'s> {
         let mut dice = Dice(hash((self.seed, &plan.answers)));
         let planned = std::mem::take(&mut plan.answers);
 
-        let (mut troubles, mut places, mut endings) = (Vec::new(), HashSet::default(), Vec::new());
+        let (mut problems, mut places, mut endings) = (Vec::new(), HashSet::default(), Vec::new());
         loop {
             let (beats, end) = machine.run();
-            plan.rolls.clone_from(&machine.steering.as_ref()?.rolls);
-            for beat in beats.into_iter().filter(|beat| beat.is_trouble) {
+            plan.rolls.clone_from(&machine.recorder.as_ref()?.rolls);
+            for beat in beats.into_iter().filter(|beat| beat.is_problem) {
                 let is_limit = beat.kind == BeatKind::Limit;
                 let is_in_loop = self.story.steps.op(machine.current).targets().next().is_some();
                 if is_limit && machine.max_steps == SHORT_RUN && !is_in_loop {
-                    machine.steering.as_mut()?.has_overflowed = true;
-                } else if troubles.len() < MAX_TROUBLES && places.insert((beat.at, is_limit)) {
-                    troubles.push((beat, plan.clone()));
+                    machine.recorder.as_mut()?.has_overflowed = true;
+                } else if problems.len() < MAX_PROBLEMS && places.insert((beat.at, is_limit)) {
+                    problems.push((beat, plan.clone()));
                 }
             }
             if end == End::Ended {
@@ -73,30 +73,30 @@ impl<'s> Search<'s> {
                 answers.extend(options.get(dice.below(options.len())).cloned());
             }
 
-            machine.note_fork(|| Depends::Answer { options, is_optional });
+            machine.note_fork(|| ForkInput::Answer { options, is_optional });
             let Some(answer) = answers.into_iter().find(|it| machine.answer(it).is_ok()) else {
                 break;
             };
             plan.answers.push(answer);
-            machine.steering.as_mut()?.answered += 1;
+            machine.recorder.as_mut()?.answered += 1;
         }
 
-        if machine.has_gone_astray() {
+        if machine.is_infeasible() {
             return None;
         }
 
-        let steering = machine.steering?;
+        let recorder = machine.recorder?;
         let mut lines =
-            Vec::from_iter(steering.steps.iter().map(|step| self.line_of[*step as usize]));
+            Vec::from_iter(recorder.steps.iter().map(|step| self.line_of[*step as usize]));
         lines.sort_unstable();
         lines.dedup();
         Some(Run {
-            trace: Trace { plan, forks: steering.forks, assumed: machine.assumed },
+            trace: Trace { plan, forks: recorder.forks, assumed: machine.assumed },
             lines,
-            steps: steering.steps.len(),
-            troubles,
+            steps: recorder.steps.len(),
+            problems,
             endings,
-            has_overflowed: steering.has_overflowed,
+            has_overflowed: recorder.has_overflowed,
         })
     }
 

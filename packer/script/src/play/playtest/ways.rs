@@ -12,8 +12,8 @@ use super::witnesses::Fact;
 use crate::flow::{Expr, ExprKind, Op, Operator, Possibility, Target};
 use crate::play::Value;
 use crate::play::dice::Roll;
+use crate::play::recorder::{Fork, ForkInput};
 use crate::play::setup::Thing;
-use crate::play::steering::{Depends, Fork};
 
 /// A draw with more results than this is only sampled. So is a value of the game's.
 pub(super) const MAX_RESULTS: usize = 100;
@@ -30,13 +30,18 @@ const COUNTS: [i64; 2] = [1, 20];
 
 /// What the other ways of a fork are wanted for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Aim {
+pub(super) enum SearchMode {
     NewLines { is_first_visit: bool },
     EveryState,
 }
 
 impl Search<'_> {
-    pub(super) fn other_ways(&self, trace: &Trace, position: usize, aim: Aim) -> Vec<Planned> {
+    pub(super) fn other_ways(
+        &self,
+        trace: &Trace,
+        position: usize,
+        mode: SearchMode,
+    ) -> Vec<Planned> {
         let fork = &trace.forks[position];
         let plan = || trace.plan.cut(fork.answered, fork.drawn);
         let with_value = |name: &Name, value: Value| {
@@ -44,27 +49,28 @@ impl Search<'_> {
             plan.state.values.insert(name.clone(), value);
             plan
         };
-        let is_worth = |ways: usize| ways <= MANY || aim != Aim::NewLines { is_first_visit: false };
+        let is_worth =
+            |ways: usize| ways <= MANY || mode != SearchMode::NewLines { is_first_visit: false };
 
         let mut plans = Vec::new();
         match &fork.on {
-            Depends::Variable(name) => {
-                let mut values = self.variable_values(name, fork.step, aim);
+            ForkInput::Variable(name) => {
+                let mut values = self.variable_values(name, fork.step, mode);
                 values.retain(|value| trace.plan.state.values.get(name) != Some(value));
                 if is_worth(values.len()) {
                     plans.extend(values.into_iter().map(|value| with_value(name, value)));
                 }
             }
-            Depends::GameValue(name) => {
-                let values = self.game_values(name, trace, fork.step, aim);
+            ForkInput::GameValue(name) => {
+                let values = self.game_values(name, trace, fork.step, mode);
                 if is_worth(values.len()) {
                     plans.extend(values.into_iter().map(|value| with_value(name, value)));
                 }
             }
-            Depends::GameTest(name, other) | Depends::SettledTest(name, other) => {
+            ForkInput::GameTest(name, other) | ForkInput::SettledTest(name, other) => {
                 plans.push(with_value(name, Value::Int(*other)))
             }
-            Depends::LostFlag(flag) => {
+            ForkInput::LostFlag(flag) => {
                 if let Some(witness) = self.witnesses.of(&Fact::Thing(flag.clone())).first() {
                     let mut plan = plan();
                     plan.state.add(&witness.plan.state);
@@ -72,19 +78,21 @@ impl Search<'_> {
                     plans.push(plan);
                 }
             }
-            Depends::Thing(thing, amount) => plans.extend(self.with_thing(plan(), thing, *amount)),
-            Depends::Amount(thing, variable) => {
+            ForkInput::Thing(thing, amount) => {
+                plans.extend(self.with_thing(plan(), thing, *amount))
+            }
+            ForkInput::Amount(thing, variable) => {
                 let hints = self.hints.of_variable(variable, fork.step, self.story);
                 let mut amounts =
                     Vec::from_iter(hints.iter().filter_map(|hint| hint.parse().ok()).take(MANY));
-                if !shows_numbers(&hints) && !self.is_harmless(fork.step) {
+                if !shows_numbers(&hints) && !self.has_no_bearing(fork.step) {
                     amounts.extend(if thing.1.is_empty() { &GOLD[..] } else { &COUNTS[..] });
                 }
                 for amount in amounts {
                     plans.extend(self.with_thing(plan(), thing, amount));
                 }
             }
-            Depends::Answer { options, .. } if is_worth(options.len()) => {
+            ForkInput::Answer { options, .. } if is_worth(options.len()) => {
                 let taken = trace.plan.answers.get(fork.answered);
                 for answer in options.iter().filter(|answer| Some(*answer) != taken) {
                     let mut plan = plan();
@@ -92,10 +100,10 @@ impl Search<'_> {
                     plans.push(plan);
                 }
             }
-            Depends::Answer { .. } => {}
-            Depends::Chance { limit, threshold } => {
+            ForkInput::Answer { .. } => {}
+            ForkInput::Chance { limit, threshold } => {
                 let drawn = trace.plan.rolls[fork.drawn].result;
-                for result in other_rolls(drawn, *limit, *threshold, aim) {
+                for result in other_rolls(drawn, *limit, *threshold, mode) {
                     let mut plan = plan();
                     plan.rolls.push(Roll { step: Some(fork.step), result });
                     plans.push(plan);
@@ -123,13 +131,13 @@ impl Search<'_> {
     }
 
     /// What earlier scripts may have left in a variable that `step` reads.
-    fn variable_values(&self, name: &str, step: usize, aim: Aim) -> Vec<Value> {
+    fn variable_values(&self, name: &str, step: usize, mode: SearchMode) -> Vec<Value> {
         let (story, kind) = (self.story, &self.story.settings.variables);
         let mut texts = self.hints.of_variable(name, step, story);
         texts.retain(|text| story.possible.of_value(kind, name, text) != Possibility::Impossible);
 
         let mut seen = &[][..];
-        if aim == Aim::EveryState || self.computes_target(step) {
+        if mode == SearchMode::EveryState || self.computes_target(step) {
             texts.extend(story.possible.literals(kind, name));
             seen = self.witnesses.values_of(name);
         }
@@ -139,7 +147,7 @@ impl Search<'_> {
         distinct(values)
     }
 
-    fn game_values(&self, name: &Name, trace: &Trace, step: usize, aim: Aim) -> Vec<Value> {
+    fn game_values(&self, name: &Name, trace: &Trace, step: usize, mode: SearchMode) -> Vec<Value> {
         let Some((present, domain)) = trace.assumed.get(name) else { return Vec::new() };
         let hints = self.hints.of_variable(name, step, self.story);
         let mut values = Vec::from_iter(hints.iter().map(|hint| Value::typed(hint)));
@@ -149,13 +157,15 @@ impl Search<'_> {
         let op = self.story.steps.op(step);
         let is_test = matches!(op, Op::Compare(_) | Op::Branch { .. } | Op::Choice { .. });
         let is_plain_test = is_test && shows_numbers(&hints);
-        if self.computes_target(step) || aim == Aim::EveryState && !is_plain_test {
+        if self.computes_target(step) || mode == SearchMode::EveryState && !is_plain_test {
             values.extend(domain.listed(MAX_RESULTS).into_iter().flatten().map(Value::Int));
-        } else if aim == (Aim::NewLines { is_first_visit: true }) && matches!(op, Op::Set { .. }) {
+        } else if mode == (SearchMode::NewLines { is_first_visit: true })
+            && matches!(op, Op::Set { .. })
+        {
             let all = domain.listed(MAX_RESULTS).unwrap_or_default();
             values.extend(all.iter().step_by(all.len() / SAMPLES + 1).copied().map(Value::Int));
         }
-        if aim == Aim::EveryState || is_test && !is_plain_test {
+        if mode == SearchMode::EveryState || is_test && !is_plain_test {
             values.extend(domain.ends().into_iter().flatten().map(Value::Int));
         }
 
@@ -173,7 +183,7 @@ impl Search<'_> {
 
     /// Whether `step` only says something, or gives what no script looks at, and nothing can go wrong
     /// with the values that it works out.
-    pub(super) fn is_harmless(&self, step: usize) -> bool {
+    pub(super) fn has_no_bearing(&self, step: usize) -> bool {
         use Operator::{Add, Join, Lookup, Multiply, Pick, Random};
         match self.story.steps.op(step) {
             Op::Do { form, args, .. }
@@ -208,11 +218,16 @@ fn distinct(mut values: Vec<Value>) -> Vec<Value> {
     values
 }
 
-fn other_rolls(drawn: usize, limit: usize, threshold: Option<usize>, aim: Aim) -> Vec<usize> {
-    let most = match aim {
-        Aim::EveryState => MAX_RESULTS,
-        Aim::NewLines { is_first_visit: true } => FEW_RESULTS,
-        Aim::NewLines { is_first_visit: false } => 3,
+fn other_rolls(
+    drawn: usize,
+    limit: usize,
+    threshold: Option<usize>,
+    mode: SearchMode,
+) -> Vec<usize> {
+    let most = match mode {
+        SearchMode::EveryState => MAX_RESULTS,
+        SearchMode::NewLines { is_first_visit: true } => FEW_RESULTS,
+        SearchMode::NewLines { is_first_visit: false } => 3,
     };
     let mut rolls = match threshold {
         Some(threshold) if threshold == 0 || threshold == limit => Vec::new(),
@@ -227,7 +242,7 @@ fn other_rolls(drawn: usize, limit: usize, threshold: Option<usize>, aim: Aim) -
 
 /// The first of the `earlier` forks that may go otherwise if `fork` is to.
 fn first_affected(earlier: &[Fork], fork: &Fork) -> Option<usize> {
-    use Depends::{Amount, GameTest, GameValue, Thing, Variable};
+    use ForkInput::{Amount, GameTest, GameValue, Thing, Variable};
     earlier.iter().position(|other| match (&other.on, &fork.on) {
         (Variable(a), Variable(b))
         | (GameValue(a), GameValue(b) | GameTest(b, _))

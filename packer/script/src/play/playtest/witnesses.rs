@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use modpacker_core::Name;
 
 use super::plan::Plan;
-use crate::play::setup::{State, Thing};
+use crate::play::setup::{HeroState, Thing};
 use crate::play::{Machine, Story, Value};
 
 /// For each fact.
@@ -30,14 +30,14 @@ pub(super) enum Fact {
 /// A run that has come to an end.
 pub(super) struct Witness {
     pub plan: Plan,
-    pub state: State,
+    pub state: HeroState,
     /// The things that it has taken away, and left none of.
     lost: Vec<Thing>,
 }
 
 impl Witness {
     /// Whether it has undone anything of `needed`, so that it cannot be what has happened last.
-    pub(super) fn undoes(&self, needed: &State) -> bool {
+    pub(super) fn undoes(&self, needed: &HeroState) -> bool {
         let overwrites = |(name, value): (&Name, &Value)| {
             let own = self.state.values.get(name);
             own != Some(value) && own != self.plan.state.values.get(name)
@@ -90,7 +90,7 @@ impl Witnesses {
 
     /// `None` if `machine`, which has ended, shows nothing new.
     pub(super) fn ending(&self, machine: &Machine, plan: &Plan) -> Option<Ending> {
-        let (story, steering) = (machine.story, machine.steering.as_ref()?);
+        let (story, recorder) = (machine.story, machine.recorder.as_ref()?);
         let mut facts = Vec::from_iter(waiting_scripts(machine).map(Fact::Waiting));
         if machine.prompt().is_some() && !machine.stage.is_left {
             facts.push(Fact::EndedIn(story.steps.owner(machine.current)));
@@ -104,7 +104,7 @@ impl Witnesses {
         }
 
         let mut lost = Vec::new();
-        for thing in steering.changed.iter().filter(|it| story.is_given_by_scripts(it)) {
+        for thing in recorder.changed.iter().filter(|it| story.is_given_by_scripts(it)) {
             if state.things.contains_key(thing) {
                 facts.push(Fact::Thing(thing.clone()));
             } else {
@@ -184,8 +184,8 @@ impl Witnesses {
 }
 
 /// What `machine` leaves for later scripts to see.
-pub(super) fn lasting_state(machine: &Machine) -> State {
-    let (story, mut state) = (machine.story, State::default());
+pub(super) fn lasting_state(machine: &Machine) -> HeroState {
+    let (story, mut state) = (machine.story, HeroState::default());
     for (name, value) in &machine.variables {
         if story.is_set_by_scripts(name)
             && let Some(value) = as_given(value, story)
@@ -203,7 +203,7 @@ pub(super) fn lasting_state(machine: &Machine) -> State {
 
 /// The scripts that `machine` has put on the map, and the goals of its open quests.
 pub(super) fn waiting_scripts(machine: &Machine) -> impl Iterator<Item = Name> {
-    let placed = machine.steering.iter().flat_map(|steering| &steering.placed);
+    let placed = machine.recorder.iter().flat_map(|recorder| &recorder.placed);
     placed.chain(machine.memory.quests.iter().map(|(_, goal, _)| goal)).cloned()
 }
 

@@ -32,6 +32,23 @@ struct Sources<'a> {
     copied_from: HashSet<Pattern<'a>>,
 }
 
+impl<'a> Sources<'a> {
+    /// The line `at` a place in `script` sets `variable` to `value`.
+    fn add(&mut self, value: &'a Expr, at: Span, variable: &'a str, script: &'a str) {
+        for value in alternatives(value) {
+            let value = match &value.kind {
+                ExprKind::Int(number) => number.to_string().into(),
+                ExprKind::Text(text) => text.clone(),
+                _ => {
+                    self.copied_from.extend(Pattern::of_variable(value));
+                    continue;
+                }
+            };
+            self.literals.push(Held { value, at, variable, script });
+        }
+    }
+}
+
 impl<'a> Pattern<'a> {
     fn of_name(name: &'a Expr) -> Option<Self> {
         let start = name.as_text().or_else(|| name.operands().first()?.as_text())?;
@@ -63,11 +80,11 @@ impl<'a> Holders<'a> {
         let (mut pending, mut seen) = (vec![Pattern { start: name, is_whole }], HashSet::default());
         let mut values = Vec::new();
         while let Some(wanted) = pending.pop() {
-            for (_, sources) in
-                self.0.iter().filter(|it| it.0.overlaps(wanted) && seen.insert(*it.0))
-            {
-                values.extend(&sources.literals);
-                pending.extend(&sources.copied_from);
+            for (pattern, sources) in &self.0 {
+                if pattern.overlaps(wanted) && seen.insert(*pattern) {
+                    values.extend(&sources.literals);
+                    pending.extend(&sources.copied_from);
+                }
             }
         }
         values.sort();
@@ -94,23 +111,15 @@ impl Program {
 
     pub fn holders(&self) -> Holders<'_> {
         let (mut holders, mut seen) = (Holders::default(), HashSet::default());
-        for (script, step) in
-            self.scripts.iter().flat_map(|it| it.steps.iter().map(move |step| (it, step)))
-        {
-            let Op::Set { name, value, .. } = &*step.op else { continue };
-            let Some(target) = Pattern::of_name(name).filter(|_| seen.insert(step.at)) else {
-                continue;
-            };
-            let sources = holders.0.entry(target).or_default();
-            for value in alternatives(value) {
-                let literal = match &value.kind {
-                    ExprKind::Int(number) => Some(number.to_string().into()),
-                    _ => value.as_text().map(Name::from),
-                };
-                let held =
-                    |value| Held { value, at: step.at, variable: target.start, script: &script.id };
-                sources.literals.extend(literal.map(held));
-                sources.copied_from.extend(Pattern::of_variable(value));
+        for script in &self.scripts {
+            for step in script.steps.iter() {
+                if let Op::Set { name, value, .. } = &*step.op
+                    && let Some(variable) = Pattern::of_name(name)
+                    && seen.insert(step.at)
+                {
+                    let sources = holders.0.entry(variable).or_default();
+                    sources.add(value, step.at, variable.start, &script.id);
+                }
             }
         }
         holders
@@ -150,11 +159,11 @@ impl Program {
                 }
                 let (mut pending, mut seen) =
                     (Vec::from_iter(step_of(&option.to)), HashSet::default());
-                while let Some(position) = pending.pop().filter(|_| seen.len() < MOST) {
-                    let Some(step) = steps.get(position).filter(|_| seen.insert(position)) else {
-                        continue;
-                    };
-                    if matches!(*step.op, Op::Choice { .. }) {
+                while seen.len() < MOST
+                    && let Some(position) = pending.pop()
+                {
+                    let Some(step) = steps.get(position) else { continue };
+                    if !seen.insert(position) || matches!(*step.op, Op::Choice { .. }) {
                         continue;
                     }
                     step.op.expressions(&mut |expr| expr.visit(&mut |part| note(part.at)));

@@ -26,24 +26,16 @@ pub(super) fn gather(context: &Context, reading: &mut Reading) {
             // Twice in one file, which the shared resolver reports.
             (Some(id), _) => monster.id.clone_from(id),
             (None, Some(first)) if first.fields == monster.fields => {
-                reading.occurrences.push(Occurrence::new(
-                    monster.table,
-                    &monster.id,
-                    monster.span,
-                    Role::Defines,
-                ));
+                let (table, at) = (monster.table, monster.span);
+                reading.occurrences.push(Occurrence::new(table, &monster.id, at, Role::Defines));
                 ids.insert(here, monster.id);
                 reading.references.append(&mut monster.references);
                 continue;
             }
             (None, Some(first)) => {
-                let mut finding = defined_twice(
-                    "monster",
-                    &monster.id,
-                    monster.span,
-                    first.span,
-                    Severity::Warning,
-                );
+                let (again, first) = (monster.span, first.span);
+                let mut finding =
+                    defined_twice("monster", &monster.id, again, first, Severity::Warning);
                 finding.message += ", with other stats in another file";
                 monster.id = format!("{}:{}", context.folder.entry(here.0).path, monster.id);
                 let help = format!(

@@ -4,7 +4,7 @@
 use modpacker_core::schema::Schema;
 use modpacker_core::{Findings, Piece, is_blank, shown};
 
-use super::classify::Kind;
+use super::classify::FileKind;
 use super::lines::{key_and_value, lines};
 use super::rules::MISPLACED_RECORD;
 use super::script;
@@ -13,11 +13,11 @@ use super::words::{ENTRY_TABLES, Word};
 /// Cuts a file of `usual` around its strays, and gives each part with the kind to read it as.
 pub(super) fn parts<'a>(
     text: Piece<'a>,
-    usual: Kind,
+    usual: FileKind,
     schema: &Schema,
     findings: &mut Findings,
-) -> Vec<(Piece<'a>, Kind)> {
-    if !matches!(usual, Kind::Entries(_) | Kind::Script) {
+) -> Vec<(Piece<'a>, FileKind)> {
+    if !matches!(usual, FileKind::Entries(_) | FileKind::Script) {
         return vec![(text, usual)];
     }
     let (mut parts, mut done) = (Vec::new(), 0);
@@ -28,8 +28,9 @@ pub(super) fn parts<'a>(
         let mut lines = lines(record).map(|line| line.code);
         let Some(first) = lines.next() else { continue };
         let stray = match usual {
-            Kind::Script => plain_table(lines).map(Kind::Entries),
-            _ => is_plainly_script(lines).then_some(Kind::Script),
+            FileKind::Script => plain_table(lines).map(FileKind::Entries),
+            _ if is_plainly_script(&mut lines) => Some(FileKind::Script),
+            _ => None,
         };
         let Some(kind) = stray else { continue };
         let id = key_and_value(first).2.first_word().0;
@@ -79,7 +80,7 @@ fn plain_table<'a>(lines: impl Iterator<Item = Piece<'a>>) -> Option<&'static st
 
     // As with a whole file, what fits all three alike is a job, which is the last.
     let last = fitting.iter().rposition(|fits| *fits)?;
-    (telling >= 2).then_some(ENTRY_TABLES[last])
+    if telling >= 2 { Some(ENTRY_TABLES[last]) } else { None }
 }
 
 /// Most lines can only be script, and none can only be a field.

@@ -4,7 +4,7 @@ use super::symbols::Symbols;
 use super::{Expr, ExprKind, Flow, Op, Operator};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
+pub(super) enum StaticType {
     /// `only` is the one value that it ever has.
     Number {
         only: Option<i64>,
@@ -18,7 +18,7 @@ pub(super) enum Shape {
     },
 }
 
-impl Shape {
+impl StaticType {
     const NUMBER: Self = Self::Number { only: None };
 
     pub(super) fn noun(self) -> &'static str {
@@ -86,12 +86,12 @@ impl Shape {
 }
 
 /// For each symbol, what all the lines that set it agree on.
-pub(super) struct Shapes<'s> {
+pub(super) struct StaticTypes<'s> {
     symbols: &'s Symbols<'s>,
-    of_symbols: Vec<Option<Shape>>,
+    of_symbols: Vec<Option<StaticType>>,
 }
 
-impl<'s> Shapes<'s> {
+impl<'s> StaticTypes<'s> {
     pub(super) fn of(flow: &'s Flow) -> Self {
         let symbols = &flow.symbols;
         // A variable that is copied from another is taken to be anything.
@@ -103,7 +103,7 @@ impl<'s> Shapes<'s> {
                 return None;
             }
 
-            let (mut shape, mut grows) = (None, false);
+            let (mut ty, mut grows) = (None, false);
             for set in &symbol.sets {
                 let Op::Set { value, .. } = flow.steps.op(set.step?) else { return None };
                 let script = flow.steps.owner(set.step?);
@@ -112,46 +112,49 @@ impl<'s> Shapes<'s> {
                     grows = true;
                 } else {
                     let given = unknown.of_expr(value, script)?;
-                    shape = Some(shape.unwrap_or(given).or(given)?);
+                    ty = Some(ty.unwrap_or(given).or(given)?);
                 }
             }
-            if grows { shape.map(Shape::grown) } else { shape }
+            if grows { ty.map(StaticType::grown) } else { ty }
         };
         Self { symbols, of_symbols: (0..symbols.list.len()).map(of_symbol).collect() }
     }
 
-    pub(super) fn of_expr(&self, expr: &Expr, script: usize) -> Option<Shape> {
+    pub(super) fn of_expr(&self, expr: &Expr, script: usize) -> Option<StaticType> {
         let (operator, operands) = match &expr.kind {
-            ExprKind::Int(int) => return Some(Shape::Number { only: Some(*int) }),
+            ExprKind::Int(int) => return Some(StaticType::Number { only: Some(*int) }),
             ExprKind::Text(text) => {
                 let may_be_number = text.trim().parse::<i64>().is_ok();
-                return Some(Shape::Text { may_be_number, longest: Some(text.chars().count()) });
+                return Some(StaticType::Text {
+                    may_be_number,
+                    longest: Some(text.chars().count()),
+                });
             }
             ExprKind::Variable(_) => return self.of_symbols[self.symbols.find(expr, script)?],
             ExprKind::Apply(operator, operands) => (*operator, operands),
             _ => return None,
         };
 
-        let shape = |operand: &Expr| self.of_expr(operand, script);
+        let ty = |operand: &Expr| self.of_expr(operand, script);
         match (operator, &operands[..]) {
             (_, [first, rest @ ..]) if operator.is_arithmetic() => {
-                rest.iter().fold(shape(first), |left, it| Shape::after(operator, left, shape(it)))
+                rest.iter().fold(ty(first), |left, it| StaticType::after(operator, left, ty(it)))
             }
             (Operator::Select, [_, first, rest @ ..]) | (Operator::Pick, [first, rest @ ..]) => {
-                rest.iter().try_fold(shape(first)?, |all, branch| all.or(shape(branch)?))
+                rest.iter().try_fold(ty(first)?, |all, branch| all.or(ty(branch)?))
             }
             (Operator::List, items) => {
                 let spreads = items.iter().any(|it| it.operator() == Some(Operator::Spread));
                 // A constant of the game's may stand for several entries.
                 let is_open =
                     spreads || items.iter().any(|it| matches!(it.kind, ExprKind::Call(..)));
-                Some(Shape::List { longest: if is_open { None } else { Some(items.len()) } })
+                Some(StaticType::List { longest: if is_open { None } else { Some(items.len()) } })
             }
             (Operator::Random | Operator::Negate | Operator::Not | Operator::Number, _) => {
-                Some(Shape::NUMBER)
+                Some(StaticType::NUMBER)
             }
-            (Operator::And | Operator::Or, _) => Some(Shape::NUMBER),
-            _ if operator.is_comparison() => Some(Shape::NUMBER),
+            (Operator::And | Operator::Or, _) => Some(StaticType::NUMBER),
+            _ if operator.is_comparison() => Some(StaticType::NUMBER),
             _ => None,
         }
     }

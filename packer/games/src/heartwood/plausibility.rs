@@ -137,7 +137,9 @@ pub(super) fn doll_parts(context: &Context, reading: &mut Reading) {
     });
     let layers: Vec<_> = layers.collect();
     let mut counts: HashMap<_, usize> = HashMap::default();
-    layers.iter().for_each(|layer| *counts.entry(layer.size).or_default() += 1);
+    for layer in &layers {
+        *counts.entry(layer.size).or_default() += 1;
+    }
     let is_head = |layer: &Layer| layer.part.text("type") == Some("head");
     let Some(usual) = layers.iter().rev().max_by_key(|it| (counts[&it.size], is_head(it))) else {
         return;

@@ -21,7 +21,7 @@ const MAX_AMOUNTS: usize = 2;
 const MAX_SKIPPED_ROLLS: usize = 64;
 
 #[derive(Clone, Default)]
-pub(super) struct Steering {
+pub(super) struct Recorder {
     pub steps: Vec<u32>,
     pub forks: Vec<Fork>,
     /// It met more forks than it could note, or was too long to be played to its end.
@@ -63,13 +63,13 @@ pub(super) struct Fork {
     /// How many answers were given, and how many draws were made, before it.
     pub answered: usize,
     pub drawn: usize,
-    pub on: Depends,
+    pub on: ForkInput,
     /// The same for two forks from which the same runs follow.
     pub state: Option<u64>,
 }
 
 #[derive(Clone, Hash)]
-pub(super) enum Depends {
+pub(super) enum ForkInput {
     /// A variable, as earlier scripts have left it.
     Variable(Name),
     GameValue(Name),
@@ -94,7 +94,7 @@ pub(super) enum Depends {
     },
 }
 
-impl Steering {
+impl Recorder {
     pub(super) fn new(has_head_start: bool, states_from: Option<usize>) -> Self {
         Self { has_head_start, states_from, ..Self::default() }
     }
@@ -105,19 +105,19 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 }
 
 impl Machine<'_> {
-    pub(super) fn note_fork(&mut self, on: impl FnOnce() -> Depends) {
-        let Some(steering) = &mut self.steering else { return };
-        if steering.forks.len() == MAX_FORKS {
-            steering.has_overflowed = true;
+    pub(super) fn note_fork(&mut self, on: impl FnOnce() -> ForkInput) {
+        let Some(recorder) = &mut self.recorder else { return };
+        if recorder.forks.len() == MAX_FORKS {
+            recorder.has_overflowed = true;
             return;
         }
 
         let on = on();
-        let mut has_state = steering.states_from.is_some_and(|from| steering.forks.len() >= from);
-        if !matches!(on, Depends::Answer { .. } | Depends::Chance { .. }) {
+        let mut has_state = recorder.states_from.is_some_and(|from| recorder.forks.len() >= from);
+        if !matches!(on, ForkInput::Answer { .. } | ForkInput::Chance { .. }) {
             // A loop that spends gold would ask for another amount each time round.
-            if let Depends::Thing(thing, _) = &on {
-                let rounds = steering.rounds.entry((hash(thing), self.current)).or_default();
+            if let ForkInput::Thing(thing, _) = &on {
+                let rounds = recorder.rounds.entry((hash(thing), self.current)).or_default();
                 *rounds += 1;
                 if *rounds > MAX_AMOUNTS {
                     return;
@@ -125,15 +125,15 @@ impl Machine<'_> {
             }
 
             let input = hash(&on);
-            if !steering.inputs_by_step.insert((input, self.current)) {
+            if !recorder.inputs_by_step.insert((input, self.current)) {
                 return;
             }
-            if matches!(on, Depends::SettledTest(..) | Depends::LostFlag(_)) {
+            if matches!(on, ForkInput::SettledTest(..) | ForkInput::LostFlag(_)) {
                 // The ways of the earlier forks cover these.
                 has_state = false;
-            } else if steering.inputs.insert(input) {
-                steering.sum_of_inputs = steering.sum_of_inputs.wrapping_add(input);
-            } else if matches!(on, Depends::Thing(..)) {
+            } else if recorder.inputs.insert(input) {
+                recorder.sum_of_inputs = recorder.sum_of_inputs.wrapping_add(input);
+            } else if matches!(on, ForkInput::Thing(..)) {
                 // The same test came earlier, and a run that passes it otherwise parts there.
                 has_state = false;
             }
@@ -142,28 +142,28 @@ impl Machine<'_> {
         let mut fork = Fork {
             step: self.current,
             caller: self.frames.last().map(|frame| frame.back_to - 1),
-            drawn: steering.rolls.len(),
-            answered: steering.answered,
+            drawn: recorder.rolls.len(),
+            answered: recorder.answered,
             on,
             state: None,
         };
         if has_state {
             // What has been looked at can no longer be changed without changing the way here.
-            let inputs = (steering.sum_of_inputs, steering.has_head_start);
+            let inputs = (recorder.sum_of_inputs, recorder.has_head_start);
             let rolls = match &self.prompt {
                 Some(_) => 0,
-                None => hash(&steering.rolls[steering.rolls_before_step..]),
+                None => hash(&recorder.rolls[recorder.rolls_before_step..]),
             };
             fork.state = Some(hash((&fork.on, inputs, rolls, self.visible_state())));
         }
-        if let Some(steering) = &mut self.steering {
-            steering.forks.push(fork);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.forks.push(fork);
         }
     }
 
-    /// Whether a playtest has steered it to where the game cannot go.
-    pub(super) fn has_gone_astray(&self) -> bool {
-        self.steering.as_ref().is_some_and(|steering| steering.is_impossible)
+    /// Whether a playtest has led it to where the game cannot go.
+    pub(super) fn is_infeasible(&self) -> bool {
+        self.recorder.as_ref().is_some_and(|recorder| recorder.is_impossible)
             || !self.story.runtime.is_consistent(self)
     }
 
@@ -179,6 +179,11 @@ impl Machine<'_> {
     /// A number below `limit`.
     pub fn draw(&mut self, limit: usize) -> usize {
         self.roll(limit, None)
+    }
+
+    /// The same for a limit that a script gives, which may be any number.
+    pub fn draw_number(&mut self, limit: i64) -> i64 {
+        self.draw(limit.clamp(0, i32::MAX.into()) as usize) as i64
     }
 
     /// True in `percent` of a hundred cases.
@@ -198,13 +203,13 @@ impl Machine<'_> {
         let forced = position.and_then(|position| self.rolls.remove(position));
         let result = forced.map_or(by_seed, |roll| roll.result % limit);
 
-        self.note_fork(|| Depends::Chance { limit, threshold });
-        if let Some(steering) = &mut self.steering
-            && !steering.has_overflowed
+        self.note_fork(|| ForkInput::Chance { limit, threshold });
+        if let Some(recorder) = &mut self.recorder
+            && !recorder.has_overflowed
         {
-            steering.rolls.push(Roll { step: Some(self.current), result });
+            recorder.rolls.push(Roll { step: Some(self.current), result });
             if result != by_seed {
-                steering.forced_rolls = steering.rolls.len();
+                recorder.forced_rolls = recorder.rolls.len();
             }
         }
         result
@@ -213,17 +218,17 @@ impl Machine<'_> {
     /// Whether the hero has `amount` of something.
     pub fn has_at_least(&mut self, kind: &'static str, id: &str, amount: i64) -> bool {
         let has = self.has(kind, id);
-        let Some(steering) = &self.steering else { return has >= amount };
+        let Some(recorder) = &self.recorder else { return has >= amount };
 
         let thing = (kind, Name::from(id));
         let wanted = if has >= amount { amount.saturating_sub(1) } else { amount };
         let to_start_with = self.had(kind, id).saturating_add(wanted.saturating_sub(has));
-        if self.story.is_flag(kind) && steering.changed.contains(&thing) {
+        if self.story.is_flag(kind) && recorder.changed.contains(&thing) {
             if has == 0 {
-                self.note_fork(|| Depends::LostFlag(thing));
+                self.note_fork(|| ForkInput::LostFlag(thing));
             }
         } else if to_start_with >= 0 {
-            self.note_fork(|| Depends::Thing(thing, to_start_with));
+            self.note_fork(|| ForkInput::Thing(thing, to_start_with));
         }
         has >= amount
     }
@@ -231,7 +236,7 @@ impl Machine<'_> {
     /// How much the hero has of something, for the game's `variable` that tells it.
     pub fn amount(&mut self, kind: &'static str, id: &str, variable: &str) -> i64 {
         self.note_polling();
-        self.note_fork(|| Depends::Amount((kind, id.into()), variable.into()));
+        self.note_fork(|| ForkInput::Amount((kind, id.into()), variable.into()));
         self.has(kind, id).max(0)
     }
 }

@@ -60,7 +60,7 @@ impl Parser<'_, '_> {
         self.findings.push(if self.lexer.at_end() {
             finding.help("remove it, and put what depends on the condition in `{ }`")
         } else {
-            let after_condition = last.split_at(last.text.len()).1.span;
+            let after_condition = last.end().span;
             finding.help("remove it").fix(after_condition.to(word.span), "")
         });
     }
@@ -68,7 +68,7 @@ impl Parser<'_, '_> {
     /// Whether a condition goes on with the word `not` and its operand.
     pub(super) fn at_word_not(&self) -> bool {
         let mut after = self.lexer;
-        if !self.in_condition || after.take(after.peek().1).text != "not" {
+        if !self.in_condition || after.take_token().text != "not" {
             return false;
         }
         matches!(after.peek().0, Token::Name | Token::Mark("("))
@@ -81,7 +81,7 @@ impl Parser<'_, '_> {
         let (last, found) = (self.lexer.last, self.lexer.peek().1);
         let message = format!("expected `,`, and found `{}`", shown(found.text));
         let finding = SYNTAX.at(found.span, message).help("put a comma between the two");
-        self.findings.push(finding.fix(last.split_at(last.text.len()).1.span, ","));
+        self.findings.push(finding.fix(last.end().span, ","));
     }
 
     pub(super) fn unexpected(&mut self, expected: &str) -> Fault {

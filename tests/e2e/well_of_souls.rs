@@ -177,3 +177,12 @@ proptest! {
         prop_assert!(run.json()["findings"].is_array());
     }
 }
+
+#[test]
+fn a_chapter_whose_end_is_past_32_bits_still_holds_its_tokens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Mod/world.ini", "[world]\nname=Mod\n");
+    let tokens = "+TOKENS\n5, \"Five\"\nCHAPTER 1, 1, 4294967297, \"All\"\n-TOKENS\n";
+    sandbox.write("Mod/quest.txt", tokens);
+    sandbox.run("where token 5 Mod").says("CHAPTER 1");
+}

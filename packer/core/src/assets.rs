@@ -86,6 +86,7 @@ fn fault(file: FileId, wants: Option<Media>, at: Span, context: &Context) -> Opt
             broken(format!("`{path}` holds {what}, and is not {}", noun(wants?))).help(help),
         );
     }
+
     let unchecked = |format: Format| {
         let message = format!(
             "`{path}` is not a kind of {} that modpacker can check, and ships unchecked",

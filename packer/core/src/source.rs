@@ -148,6 +148,7 @@ impl Source {
         if bytes.ends_with(self.text.as_bytes()) && !bytes.contains(&b'\r') {
             return None;
         }
+
         let mut verbatim =
             Verbatim { text: String::with_capacity(bytes.len()), shifts: Vec::new() };
         let mut raw = self.raw_chars(bytes).map(|(_, c)| c).peekable();

@@ -24,6 +24,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         if word.len().abs_diff(candidate.len()) > allowed * 2 {
             return None;
         }
+
         // Each edit brings or takes at most one kind of letter, which rules most words out cheaply.
         let theirs = self::letters(candidate);
         let unshared = (letters & !theirs).count_ones().max((theirs & !letters).count_ones());

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use crate::content::conflicts;
+use crate::damage::conflicts;
 use crate::rules::{
     ASSUMED_ENCODING, BROKEN_ASSET, CONFLICT_MARKERS, LFS_POINTER, LOST_LETTER, STRAY_COPY,
     STRAY_CR, SYNTAX, TYPOGRAPHY, WRONG_ENCODING, ZEROED_FILE,
@@ -33,6 +33,7 @@ pub(super) fn explain(
         if !broken.contains(&file) {
             damage(file, entry, context, &mut own);
         }
+
         let is_read = read.contains_key(&file);
         if is_read {
             own.extend(stray_copy(file, entry, folder));
@@ -48,6 +49,7 @@ pub(super) fn explain(
         own.iter_mut().for_each(|finding| name_no_break_space(finding, folder));
         all.append(&mut own);
     }
+
     let others = assumed.len().saturating_sub(1);
     if let Some(mut first) = assumed.into_iter().next() {
         first.once_for = Some("".into());
@@ -111,6 +113,7 @@ fn stray_cr(file: FileId, source: &Source, findings: &mut Vec<Finding>) {
     if findings.iter().any(is_named) {
         return;
     }
+
     // What follows the CR was read as a line of its own. An error there may be a real one.
     findings.retain(|finding| {
         if finding.severity == Severity::Error {

@@ -26,6 +26,7 @@ impl Schema {
         {
             vocabularies.insert((*name).to_owned(), parse(name, text)?);
         }
+
         let mut schema = Self {
             name,
             settings: parse("game", text("game"))?,
@@ -56,6 +57,7 @@ impl Schema {
             }
             self.check_fields(&at, &table.fields, &mut faults);
         }
+
         for (name, vocabulary) in &self.vocabularies {
             for (word, form) in &vocabulary.forms {
                 let at = format!("{name}.{word}");

@@ -99,6 +99,7 @@ fn event(
     for key in Key::all(&form.fields).filter(|key| key.field.required) {
         addition.leave_to_fill(key.name);
     }
+
     let mut keys = others.iter().filter_map(Node::members).flatten();
     if keys.any(|it| !request.kind.table.fields.contains_key(&*it.name)) {
         // The others have theirs beside `type`.

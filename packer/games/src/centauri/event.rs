@@ -88,6 +88,7 @@ pub(super) fn read_file(
     if !declared && !evidence.suggests_event() {
         return events;
     }
+
     let prescan = Prescan::of(text);
     let document =
         json::parse(&prescan, |object| EventEvidence::of_text(object, schema).shows_event());
@@ -146,6 +147,7 @@ fn read(
             beside.push(member);
             continue;
         }
+
         let Some(key) = draft.key(&member.name, member.at, findings) else {
             events.mention(value);
             continue;
@@ -177,6 +179,7 @@ fn read(
             _ => parameters::store(&mut draft, key, value, findings),
         }
     }
+
     let parameters = merged(beside, under, findings);
     let record = &mut draft.record;
     record.span = record.span_of("guid");

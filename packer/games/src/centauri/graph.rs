@@ -47,6 +47,7 @@ pub(super) fn check(events: Events, context: &Context, reading: &mut Reading) {
         }
         references.push(own);
     }
+
     let foreign = context.neighbours("events").filter_map(|(_, it)| it.get("events")?.as_list());
     mentioned.extend(foreign.flatten().filter_map(|it| Some(it.get("guid")?.as_str()?.to_owned())));
     unknown_types(&list, context, findings);
@@ -89,6 +90,7 @@ impl<'a> Graph<'a> {
                 }
             }
         }
+
         let is_copied =
             is_own && self.events[self.by_id[link.target.as_str()]].guid == link.written;
         if !is_copied && let Some(fault) = guid::fault(&link.written, link.at) {
@@ -134,6 +136,7 @@ impl<'a> Graph<'a> {
             if is_settled[at] {
                 continue;
             }
+
             let island = edges.reach(at, &mut is_settled);
             let help = if members.len() > 1 || edges.successors(at).any(|to| to == at) {
                 "only events that it starts itself lead back to it: link a trigger to one of them"
@@ -162,6 +165,7 @@ impl<'a> Graph<'a> {
                 loops.entry(components[at]).or_default().push(event);
             }
         }
+
         for members in loops.values() {
             let through = match members.len() - 1 {
                 0 => String::new(),

@@ -40,6 +40,7 @@ pub(super) fn read(draft: &mut Draft, key: Key, node: &Node, findings: &mut Find
     if lacks_list {
         findings.push(odd_shape(node.head(), "`events` is not a list of pairs"));
     }
+
     let (mut links, mut values) = (Links { list: Vec::new(), written: items.len() }, Vec::new());
     for item in items {
         let is_pair = matches!(item.items(), Some([target, signal])
@@ -47,6 +48,7 @@ pub(super) fn read(draft: &mut Draft, key: Key, node: &Node, findings: &mut Find
         if !is_pair && !lacks_list {
             findings.push(odd_shape(item.head(), "this link is not a GUID and a signal's name"));
         }
+
         let Some((target, signal)) = parts(item) else { continue };
         let written = target.as_str().unwrap_or_default();
         let signal_key = Key::of(key.field.fields(), "signal");

@@ -37,6 +37,7 @@ pub(super) fn read<'a>(
             None => unknown.push(member),
         }
     }
+
     let mut record = draft.finish(findings);
     limits::check(&record, findings);
     if !unknown.is_empty() {

@@ -98,6 +98,7 @@ fn check_list(text: Piece, infuses: bool, findings: &mut Findings) {
                 format!("its guide allows a list, but write `Consume` again before `{lower}`");
             return findings.push(MISSPELT_ELEMENT.at(word.span, message).help(help));
         }
+
         let (next, _) = word_at(rest);
         if lower == "any" && next.text != "element" && next.text.eq_ignore_ascii_case("element") {
             let message = format!("the app still shows `{}` after the icon", next.text);

@@ -56,6 +56,7 @@ pub(super) fn read(text: Piece, stat: &str, level: Option<i64>, findings: &mut F
         let help = format!("this is a quirk of the app: write {}", quoted(&formula.fixed));
         findings.push(APP_QUIRK.at(text.span, message).help(help).fix(text.span, &formula.fixed));
     }
+
     let Some(level) = level else { return Value::Null };
     let results = PARTY_SIZES.map(|characters| formula.evaluate(level, characters));
     findings.extend(unusable(text, stat, level, &results));
@@ -237,6 +238,7 @@ fn unexpected(formula: Piece, rest: Piece, wanted: &str) -> Box<Finding> {
     if let Some(finding) = spelling::typography(found) {
         return finding.severity(Severity::Error).into();
     }
+
     let mut names = ["C", "L", "up", "down"].into_iter();
     if let Some(real) =
         names.find(|name| name.eq_ignore_ascii_case(word.text) && *name != word.text)

@@ -128,6 +128,7 @@ pub(super) fn header<'a>(
     if let Some(found) = exact(start) {
         return Some(found);
     }
+
     let (first, _) = start.until(is_line_end);
     let choices = format!("its first line must be {}", one_of(Language::ALL.map(Language::line)));
     if let Some((line, meant)) = near_miss(start) {
@@ -152,6 +153,7 @@ pub(super) fn header<'a>(
         findings.push(finding.help("save it again as plain text (in TextEdit: Make Plain Text)"));
         return None;
     }
+
     let later = start.text.find(&format!("#lang {COLLECTION}")).map(|at| start.split_at(at).1);
     if let Some((later, found)) = later.and_then(|later| Some((later, exact(later)?))) {
         let message = format!("{} comes before the `#lang` line", quoted(first.text));
@@ -162,6 +164,7 @@ pub(super) fn header<'a>(
             .push(finding.help("remove it, or make it a comment by starting its line with `;`"));
         return Some(found);
     }
+
     let message = match named(start) {
         Some((name, _)) => format!("{} is not one of the app's languages", quoted(name.text)),
         None if text.trim().is_empty() => "this file is empty, and has no `#lang` line".into(),

@@ -48,6 +48,7 @@ fn standard_deck() -> Vec<Card> {
         add(3, material, &[2, 2, 1]);
         add(3, material, &[2, 1, 1]);
     }
+
     for herb in HERBS {
         add(2, herb, &[1]);
     }
@@ -80,6 +81,7 @@ pub(super) fn read(body: Piece, findings: &mut Findings) -> Fields {
     for command in &commands {
         program.is_unsure |= program.run(command).is_none();
     }
+
     let Program { cards, mut specials, is_unsure, .. } = program;
     if cards.is_empty() && !is_unsure {
         let at = commands.first().map_or(body.span.file.whole(), |first| first.written.span);
@@ -92,6 +94,7 @@ pub(super) fn read(body: Piece, findings: &mut Findings) -> Fields {
     for card in &cards {
         *copies.entry(card).or_default() += 1;
     }
+
     let listed = copies.into_iter().map(|(card, copies)| {
         let amounts: Value =
             card.amounts.iter().map(|it| super::integer(&it.to_string())).collect();
@@ -140,6 +143,7 @@ impl Program<'_> {
         if std::mem::replace(&mut self.follows_stray, true) && !is_near {
             return None;
         }
+
         let name = self.word(head, "a loot command", &COMMANDS)?;
         self.follows_stray = name != EXTEND && !matches!(command.kind, DatumKind::List(_));
         if name == EXTEND {
@@ -205,6 +209,7 @@ impl Program<'_> {
             self.cards.swap_remove(found);
             return true;
         }
+
         let left = self.cards.iter().filter(|held| held.kind == card.kind);
         let left: BTreeSet<_> = left.collect();
         // Stickers raise all of a card's amounts alike.
@@ -216,6 +221,7 @@ impl Program<'_> {
         if self.is_unsure && left.iter().any(could_grow) {
             return false;
         }
+
         let mut finding = NO_SUCH_LOOT.at(at, format!("the deck has no `{card}` at this point"));
         if !left.is_empty() {
             finding = finding.help(format!("it still has {}", one_of(left)));

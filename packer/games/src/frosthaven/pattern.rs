@@ -47,6 +47,7 @@ pub(super) fn read(
             faults.push(finding);
         }
     }
+
     let has_error = faults.iter().any(|it| it.severity == Severity::Error);
     findings.append(faults);
     if has_error {

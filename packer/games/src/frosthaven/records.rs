@@ -164,6 +164,7 @@ impl Linker<'_> {
             if self.monsters.within(name.text, at) != Some((at, number)) {
                 continue;
             }
+
             let mut record =
                 Record::new("monsters", self.id(&self.monsters, name.text, at), name.span);
             let deck = self.decks.seen(set.text, at, scope).next();
@@ -262,6 +263,7 @@ impl Linker<'_> {
         if scope.has_gaps {
             return None;
         }
+
         let Some(&(owner, monster)) = seen.first() else {
             let message =
                 format!("no monster in this file or its imports is named {}", quoted(name));

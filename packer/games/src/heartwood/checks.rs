@@ -127,6 +127,7 @@ fn gear_and_jobs_have_graphics(records: &mut [Record], stored: &[StoredRecord], 
         {
             record.fields.insert("sell", cost / 2);
         }
+
         let kind = if record.table == "jobs" { Some("job") } else { record.text("type") };
         let Some(kind) = kind.map(str::to_owned) else { continue };
         if let Some(gfx) = record.text("gfx") {
@@ -140,6 +141,7 @@ fn gear_and_jobs_have_graphics(records: &mut [Record], stored: &[StoredRecord], 
             }
             continue;
         }
+
         let implicit = format!("{kind}_{}", record.id);
         // Only these are known to be drawn on the hero, and a replaced record keeps its old graphic.
         let needed = matches!(kind.as_str(), "job" | "weapon" | "armor")

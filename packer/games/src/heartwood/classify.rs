@@ -131,6 +131,7 @@ impl Tally {
                 tally.ids += 1;
                 continue;
             }
+
             let global = key == "global" && words >= 2;
             tally.ids += usize::from(global);
             for (at, table) in ENTRY_TABLES.into_iter().enumerate() {
@@ -195,6 +196,7 @@ pub(super) fn classify(path: &str, text: Piece, schema: &'static Schema) -> Opti
     if lines == 0 {
         return hint;
     }
+
     let scenario = text.text.trim_start().starts_with('{') && hint == Some(FileKind::Blocks);
     if (tally.block_marks > ids || scenario && ids == 0) && enough(FileKind::Blocks, tally.blocks) {
         return Some(FileKind::Blocks);
@@ -214,6 +216,7 @@ pub(super) fn classify(path: &str, text: Piece, schema: &'static Schema) -> Opti
     if clear && starts && (opens_with_id || enough(best, count + ids)) {
         return Some(best);
     }
+
     let pool = tally.single_words > tally.headings || hint == Some(FileKind::Rewards);
     let headed = tally.headings > 0
         || hint == Some(FileKind::Rewards) && (tally.single_words == lines || tally.colons > 0);
@@ -242,6 +245,7 @@ pub(super) fn lists_in_use(
     if unread.peek().is_none() {
         return Vec::new();
     }
+
     let wanted = ["constants", "names"].map(|table| {
         let references =
             reading.records.iter().flat_map(|record| &record.references).chain(&reading.references);

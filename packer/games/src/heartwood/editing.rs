@@ -99,7 +99,7 @@ fn mark_blocks(text: Piece, schema: &'static Schema, syntax: &mut Syntax) {
     let (mut open, mut next) = (Vec::new(), None);
     for braces::Token { piece, .. } in braces::tokens(text) {
         let (word, colon, id) = key_and_value(piece);
-        let header = blocks::table_of(word.text).filter(|_| !colon && open.len() < 2);
+        let header = if !colon && open.len() < 2 { blocks::table_of(word.text) } else { None };
         match (piece.text, header, open.last().copied()) {
             ("{", _, above) => {
                 let scenario = || Inside::Fields(words(&schema.tables["scenarios"].fields, piece));

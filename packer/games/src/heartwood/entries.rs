@@ -210,6 +210,7 @@ fn spell_setting(
     if key.name != "status" {
         return values::read(spell, key, value, line, context, findings);
     }
+
     let mut status = Draft::group(key.field.fields(), "status", code.span);
     let (chance, rest) = value.until(|c| c.is_whitespace() || c == '%');
     let amount = rest.trim().strip_prefix("%").unwrap_or(rest).trim();

@@ -71,6 +71,7 @@ impl<'a> CodeLine<'a> {
         if dropped.trim().is_empty() || !(goes_on || touches && !ends_sentence(self.code.text)) {
             return None;
         }
+
         let message = format!(
             "`{}` starts a comment, so players never see `{}`",
             shown(mark),

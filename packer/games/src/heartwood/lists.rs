@@ -25,6 +25,7 @@ pub(super) fn read_pairs(
             reading.findings.push(SYNTAX.at(line.code.span, "expected an id, and then its value"));
             continue;
         }
+
         let mut draft = Draft::new(context.schema, table, id.text.trim_start_matches('#'), id.span);
         if value.is_empty() {
             // Finishing the draft reports it.
@@ -56,6 +57,7 @@ pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading
                 finding.help(format!("if `{0}` is the table's id, write `{0}:`", shown(id.text))),
             );
         }
+
         let mut draft = Draft::new(context.schema, "rewards", id.text, id.span);
         let key = Key::of(draft.schema, "items");
         let beside = Some(rest).filter(|rest| colon && !matches!(rest.text, "" | "override"));

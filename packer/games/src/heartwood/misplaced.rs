@@ -20,6 +20,7 @@ pub(super) fn parts<'a>(
     if !matches!(usual, FileKind::Entries(_) | FileKind::Script) {
         return vec![(text, usual)];
     }
+
     let (mut parts, mut done) = (Vec::new(), 0);
     let mut starts = record_starts(text.text).peekable();
     while let Some(start) = starts.next() {

@@ -55,6 +55,7 @@ fn read(context: &Context) -> (Reading, Program) {
             reading.merge(part);
         }
     }
+
     let program = script::link(scripts, context, &mut reading);
     plausibility::doll_parts(context, &mut reading);
     checks::across_records(context, &mut reading);

@@ -25,6 +25,7 @@ pub(super) fn item(item: &Record, findings: &mut Findings) {
             .related(item.span_of("cost"), "its price");
         findings.push(finding.help("players could buy and sell it for endless cash"));
     }
+
     let Some(kind @ ("armor" | "relic" | "magic" | "misc")) = item.text("type") else { return };
     let is_worn = matches!(kind, "armor" | "relic");
     let bonus = item.spans.iter().find(|(name, _)| !is_worn && name.starts_with('+'));
@@ -140,6 +141,7 @@ pub(super) fn doll_parts(context: &Context, reading: &mut Reading) {
     for layer in &layers {
         *counts.entry(layer.size).or_default() += 1;
     }
+
     let is_head = |layer: &Layer| layer.part.text("type") == Some("head");
     let Some(usual) = layers.iter().rev().max_by_key(|it| (counts[&it.size], is_head(it))) else {
         return;

@@ -71,6 +71,7 @@ pub(super) fn split_field<'a>(
     if colon || is_flag(key) {
         return Some((key, value));
     }
+
     let value = value.strip_prefix("=").map_or(value, Piece::trim);
     let finding = SYNTAX
         .at(name.span, format!("a colon must follow `{}`", key.name))
@@ -230,6 +231,7 @@ pub(super) fn scalar(
         }
         _ => {}
     }
+
     let Some(value) = DIALECT.read(key.field.type_name(), written) else {
         let wanted = key.field.type_name();
         let mut finding = wrong_type(key.name, DIALECT.wanted(wanted), written, piece.span);
@@ -351,6 +353,7 @@ fn file(
         findings.push(wrong_type(key.name, "a path", "", value.span).hint(hint));
         return None;
     }
+
     let file = match past_comment_mark(path, line, context) {
         Some((file, finding)) => {
             findings.push(finding);

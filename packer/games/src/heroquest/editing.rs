@@ -91,6 +91,7 @@ fn mark_attributes<'a>(
         if let Some(fields) = fields {
             syntax.add(name, Meaning::field(fields, element.range().start));
         }
+
         let Some(written) = rest.trim_start().strip_prefix("=").map(Piece::trim_start) else {
             continue;
         };

@@ -66,6 +66,7 @@ impl<'a> IconFiles<'a> {
             if !self.seen.insert(written.clone()) {
                 continue;
             }
+
             let Some(joined) = joined else {
                 if needed {
                     folder.follow(self.from, Piece { text: &written, span: at }, findings);

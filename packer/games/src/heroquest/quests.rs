@@ -93,6 +93,7 @@ pub(super) fn read(
             }
         }
     }
+
     let mut record = draft.finish(findings);
     boards_fit_the_quest(&record, findings);
     wandering_in_prose(&mut record, context);
@@ -152,6 +153,7 @@ fn read_wandering(list: Element, quest: &mut Draft, findings: &mut Findings) {
                 .help("put each monster inside it, as in `<monster id=\"Goblin\"/>`"),
         );
     }
+
     for (_, monster) in attributes::children(list, &["monster"], findings) {
         let Some(id) = monster.attribute("id").filter(|id| !id.value.trim().is_empty()) else {
             let finding = MISSING_FIELD.at(monster.span(), "this wandering monster has no `id`");

@@ -69,6 +69,7 @@ fn link(record: &[u8], page: Option<CodePage>) -> Fields {
             link.insert(name, file);
         }
     }
+
     // The fields that a kind does not use hold stale numbers.
     match int(record, 16) {
         1 | 4 => link.with("scene", int(record, 100)),

@@ -40,6 +40,7 @@ pub(super) fn split<'a>(line: Piece<'a>, findings: &mut Vec<Finding>) -> Cells<'
             split.comment = Some(rest);
             break;
         }
+
         let quoted = rest.text.starts_with(|c| c == '"' || spelling::is_curly(c));
         let (piece, after) = if quoted {
             quotation(rest, &mut split.swallowed, findings)

@@ -71,6 +71,7 @@ fn lettered(vocabulary: &str, written: Piece, reader: &mut Reader) -> Option<Val
     if numbers.is_empty() && form.fields.values().any(|field| field.required) {
         return None;
     }
+
     let parts = scalars::dotted(&form.fields, code, numbers, ValueContext::Script, reader);
     if let Some(class) = parts.int("class") {
         reader.check_later(DeferredCheck::Class(class, numbers.span));
@@ -202,6 +203,7 @@ fn droppers(written: Piece, reader: &mut Reader) -> Vec<ValueNode> {
             OUT_OF_RANGE.at(extra.span, message).help("a range, such as `7-9`, counts as one"),
         );
     }
+
     let ranges = entries.into_iter().take(MOST).map(|entry| {
         let [min, max] = match entry.split_once('-') {
             Some((min, max)) => {

@@ -47,6 +47,7 @@ fn list(key: Key, cells: &[Cell], setting: ValueContext, reader: &mut Reader) ->
             format!("`{}` takes at most {most} values, not {}", key.name, given().count());
         reader.report(OUT_OF_RANGE.at(extra.span, message).help("the game may ignore the rest"));
     }
+
     // Where a value's place gives its meaning, an empty column keeps its place.
     let keeps_places = key.field.type_name() == TypeName::Int && key.field.to().is_empty();
     let end = cells.iter().rposition(|cell| !cell.piece.is_empty()).map_or(0, |last| last + 1);
@@ -79,6 +80,7 @@ impl Columns<'_> {
             for cell in rest.iter().take(if key.field.is_list() { rest.len() } else { 1 }) {
                 reader.cell_text(key, cell);
             }
+
             let given = if key.field.is_list() {
                 let items = list(key, std::mem::take(&mut rest), setting, reader);
                 Some(ValueNode {
@@ -142,6 +144,7 @@ fn unquoted(keys: &[Key], cells: &[Cell]) -> Option<Finding> {
     if !is_shifted(keys, cells) || keys.iter().any(|key| key.field.is_list()) {
         return None;
     }
+
     let joined = keys.iter().zip(cells.windows(2)).position(|(key, pair)| {
         matches!(key.field.type_name(), TypeName::Text | TypeName::File)
             && is_word(&pair[0])

@@ -99,6 +99,7 @@ pub(super) fn report_absent(world: &mut World) {
             absent.entry(fold(path)).or_insert_with(|| (path.clone(), Vec::new())).1.push(*at);
         }
     }
+
     // Looking for what was meant takes a while for each.
     let findings = absent.into_par_iter().filter_map(|(folded, (path, mut uses))| {
         uses.sort_unstable();
@@ -154,6 +155,7 @@ pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
         if used.contains(&file) || world.reading.read_as.contains_key(&file) {
             continue;
         }
+
         let path = fold(&entry.path);
         if whole && !opened_by_the_game(&path) && !world.computed_files.cover(&path) {
             if !is_script(entry) {

@@ -5,10 +5,10 @@ use modpacker_core::schema::Severity;
 use modpacker_core::{Record, shown, spelling};
 use modpacker_format::Fields;
 
+use super::binary;
 use super::ini::{self, Section};
 use super::rules::WORLD_SIGNATURE;
 use super::world::World;
-use super::{binary, settings};
 
 const SIGNATURE_SIZE: usize = 1192;
 const SIGN_AGAIN: &str = "run `/version` in the game, and then pack";
@@ -24,9 +24,10 @@ pub(super) fn read(world: &mut World) {
             "patches" => {
                 patches.extend(entries.iter().map(|(from, url)| (from.text.to_owned(), url.text)))
             }
-            _ => settings::report_section(*name, "`[world]` and `[patches]`", world),
+            _ => ini::report_section(*name, "`[world]` and `[patches]`", world),
         }
     }
+
     let signed = signature(records.first(), world);
     if let Some(record) = records.first_mut() {
         let given = |key: &str| Some((record.text(key)?.to_owned(), record.span_of(key)));
@@ -57,7 +58,8 @@ pub(super) fn read(world: &mut World) {
 }
 
 fn decimal(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    if is_plain { text.parse().ok() } else { None }
 }
 
 /// What `world.ver` says, compared with the `[world]` section.

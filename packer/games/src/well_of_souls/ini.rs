@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use modpacker_core::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
-use modpacker_core::schema::TypeName;
+use modpacker_core::rules::{REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE};
+use modpacker_core::schema::{Severity, TypeName};
 use modpacker_core::{FileId, Piece, Record, a, fold, nearest, shown};
+use modpacker_format::Value;
 
 use super::rules::STRAY_WORLD_LINE;
-use super::scalars::ValueContext;
+use super::scalars::{self, ValueContext};
 use super::world::World;
 use super::{columns, texts};
 use crate::aliases::Key;
@@ -117,8 +118,28 @@ pub(super) fn record(
 }
 
 /// The table whose ids are the sections of an INI file.
-pub(super) fn sections_of(file: FileId, world: &World) -> Vec<&'static str> {
+fn sections_of(file: FileId, world: &World) -> Vec<&'static str> {
     let name = fold(world.context.folder.entry(file).name());
     let tables = world.context.schema.tables.keys().map(String::as_str);
     tables.filter(|table| name.strip_suffix(".ini") == Some(table)).collect()
+}
+
+pub(super) fn report_section(name: Piece, wanted: &str, world: &mut World) {
+    let message = format!("the game never reads the section `[{}]`", shown(name.text));
+    let finding =
+        UNKNOWN_VALUE.at(name.span, message).may_lose_record(&sections_of(name.span.file, world));
+    // A section without a name is a blank form that waits to be filled in.
+    let severity = if name.is_empty() { Severity::Note } else { Severity::Warning };
+    world.report(finding.severity(severity).help(format!("this file's sections are {wanted}")));
+}
+
+pub(super) fn value(
+    key: Key,
+    written: Piece,
+    record: &mut Record,
+    world: &mut World,
+) -> Option<Value> {
+    world
+        .read(record, |reader| scalars::read(key, written, ValueContext::Table, reader))
+        .map(|node| node.value())
 }

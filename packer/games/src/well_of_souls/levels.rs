@@ -165,6 +165,7 @@ fn check_classes(records: &[Record], mut misplaced: BTreeMap<usize, Piece>, worl
             world.report(CLASS_ROWS.at(record.span_of("name"), message));
         }
     }
+
     for word in misplaced.into_values() {
         let message = format!("`{}` does not follow a class's level 0 row", word.text);
         let help = "put a class's keywords between its rows of level 0 and level 1";

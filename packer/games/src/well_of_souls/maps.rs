@@ -47,6 +47,7 @@ pub(super) fn read(world: &mut World) {
         if is_whole(layout, file, world) && layout.table == LINKS.table {
             links.insert(map.id, spots.iter().map(|spot| spot.number).collect());
         }
+
         for spot in spots.iter() {
             let mut record = spot.record.clone();
             world.take_faults(&spot.notes);
@@ -58,6 +59,7 @@ pub(super) fn read(world: &mut World) {
             world.reading.records.push(record);
         }
     }
+
     let uses = world.checks.iter().filter_map(|check| match *check {
         DeferredCheck::Link { map, link, at } => Some((map, link, at, String::new())),
         _ => None,
@@ -87,6 +89,7 @@ fn rows(world: &mut World) -> (Vec<Map>, HashMap<i64, i64>) {
         if root.is_empty() || owners.contains_key(&id) {
             continue;
         }
+
         let (owner, first) = *roots.entry(fold(&root)).or_insert((id, at));
         owners.insert(id, owner);
         if owner == id {
@@ -162,6 +165,7 @@ fn terrain(
             reader.mention("terrains", id, file.whole()).spelling = Some(Spelling::Binary)
         });
     }
+
     // Terrain 0 is plain ground, and a world without the section may rely on the game's own.
     let unknown = painted.iter().filter(|&id| *id != 0 && !known.is_empty() && !known.contains(id));
     let unknown = one_of(unknown);
@@ -172,6 +176,7 @@ fn terrain(
             UNKNOWN_ID.at(file.whole(), message).help("add it to `+TERRAINS`, or paint over it"),
         );
     }
+
     // Sources differ on which way an odd size is rounded.
     let fits = |cells: u32, pixels: u32| {
         (pixels / TERRAIN_CELL..=pixels.div_ceil(TERRAIN_CELL)).contains(&cells)
@@ -233,6 +238,7 @@ fn check(
             world.report(finding.about_unknown(table, &id.to_string(), None));
         }
     }
+
     let reach = record.int("radius").unwrap_or(0).max(0);
     let within = |place: i64, size: u32| (-reach..=i64::from(size) + reach).contains(&place);
     if let (Some((width, height)), Some(x), Some(y)) = (map.size, record.int("x"), record.int("y"))

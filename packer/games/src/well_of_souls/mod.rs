@@ -11,6 +11,7 @@ mod compared_names;
 mod dynamic;
 mod editing;
 mod files;
+mod genders;
 mod identity;
 mod include;
 mod ini;
@@ -100,7 +101,7 @@ fn read(context: &Context) -> (Reading, Program) {
 
 /// All that builds on the tables and the script.
 fn read_the_rest(world: &mut World) {
-    settings::read_genders(world);
+    genders::read(world);
     settings::read_config(world);
     settings::read_missions(world);
     settings::read_music(world);

@@ -74,6 +74,7 @@ fn parse(mut table: &'static str, line: Piece, reader: &mut Reader) -> Option<Re
         split.cells.remove(0);
         table = "chapters";
     }
+
     let cells = &split.cells[..];
     if cells.iter().all(|cell| cell.piece.is_empty()) {
         return None;
@@ -150,6 +151,7 @@ fn too_short(
     if count + usize::from(line.text.ends_with(',')) >= needed {
         return None;
     }
+
     let noun = a(reader.context.schema.noun(table));
     let message = format!("this row has {}, and {noun} needs {needed}", plural(count, "column"));
     let help = if line.first_word().0.text.contains(';') {
@@ -300,6 +302,7 @@ fn item(record: &mut Record, values: &Group, reader: &mut Reader) {
         (PET, _) => refer("monsters", ["picture", "image"], Role::Mentions, values, reader),
         _ => {}
     }
+
     let travel = ["mode", "target", "link", "drop_in"];
     if class != TRAVEL && travel.into_iter().any(|name| part(record, "class", name) != 0) {
         let message = format!("only a travel item, of class {TRAVEL}, has parts after its class");

@@ -86,6 +86,7 @@ fn split(text: Piece, folder: &Folder) -> ScriptFile {
             ..ScriptFile::default()
         };
     }
+
     let lines = text
         .lines()
         .map(Piece::trim)
@@ -165,6 +166,7 @@ fn follow(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(
     if let Some(file) = find(line, name.text, folder) {
         return Some((file, name.span));
     }
+
     let (bare, padding) = name.split_at(name.text.trim_end_matches([',', ' ', '\t']).len());
     if let Some(file) = find(line, bare.text, folder) {
         let finding = MISSING_INCLUDE
@@ -172,6 +174,7 @@ fn follow(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(
         findings.push(finding.help("a spreadsheet adds them: remove them").fix(padding.span, ""));
         return Some((file, bare.span));
     }
+
     let from_the_root =
         Folder::join("", name.text).filter(|path| fold(path).starts_with(&(fold(here) + "/")));
     findings.push(match from_the_root.or_else(|| Folder::join(here, name.text)) {

@@ -49,6 +49,7 @@ pub(super) fn split<'a>(
             world.lost_tables.extend(table);
             continue;
         }
+
         let word = marker(*line, matches!(table, Some("credits" | "story")));
         // Inside a section, a word that is like no section's name is just a bad line.
         let word = word.filter(|word| {
@@ -71,6 +72,7 @@ pub(super) fn split<'a>(
             }
             continue;
         }
+
         let Some(word) = word else {
             match sections.iter_mut().rfind(|section| Some(section.0) == table) {
                 Some((_, lines)) => lines.push(line),

@@ -52,6 +52,7 @@ impl Causes {
                 }
                 _ => {}
             }
+
             let onward = linked
                 .graph
                 .successors(node)
@@ -71,6 +72,7 @@ impl Causes {
                 edges.push((from, to));
             }
         }
+
         for &node in &liveness.closed {
             for symbol in closed_by(node, flow) {
                 edges.extend(of_symbols.get(&symbol).copied().zip(positions[node]));

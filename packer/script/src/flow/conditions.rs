@@ -3,10 +3,11 @@
 use modpacker_core::schema::Severity;
 use modpacker_core::{Finding, shown};
 
+use super::evaluator::Evaluator;
 use super::linked::Guard;
 use super::rules::CONSTANT_TEST;
 use super::symbols::Symbol;
-use super::values::{Evaluator, Literal, Values};
+use super::values::{Literal, Values};
 use super::{Expr, ExprKind, Flow, Operator};
 
 /// The finding for `test`, a part of the condition of `guard`. A test of literals and globals alone
@@ -21,6 +22,7 @@ pub(super) fn check(guard: &Guard, test: &Expr, flow: &Flow) -> Option<Finding> 
     if truth.may_hold && truth.may_fail && mismatch.is_none() {
         return None;
     }
+
     let read: Vec<_> =
         guard.symbols_in(test, steps, symbols).into_iter().map(|it| &symbols.list[it]).collect();
     let mut draws = Vec::new();
@@ -34,6 +36,7 @@ pub(super) fn check(guard: &Guard, test: &Expr, flow: &Flow) -> Option<Finding> 
     if read.is_empty() && draws.is_empty() || read.iter().any(|symbol| symbol.sets.is_empty()) {
         return None;
     }
+
     let is_equality = matches!(test.operator(), Some(Operator::Equal | Operator::NotEqual));
     let compared = guard.with_compared(test).nth(1);
     let always = match mismatch {
@@ -48,6 +51,7 @@ pub(super) fn check(guard: &Guard, test: &Expr, flow: &Flow) -> Option<Finding> 
     {
         return None;
     }
+
     let result = if always { "is always true" } else { "is never true" };
     let (at, text) = (compared.unwrap_or(test).at, shown(flow.source(test.at)));
     let mut finding = match compared {
@@ -60,6 +64,7 @@ pub(super) fn check(guard: &Guard, test: &Expr, flow: &Flow) -> Option<Finding> 
         let values = Evaluator::ALONE.values(draw);
         finding = finding.help(format!("`{}` gives {values}", shown(flow.source(draw.at))));
     }
+
     for symbol in read.iter().take(2) {
         finding = explain(finding, symbol, mismatch, flow);
     }
@@ -118,6 +123,7 @@ fn mismatch(guard: &Guard, test: &Expr, flow: &Flow) -> Option<&'static str> {
     if is_equality && held.unset && other.literals.iter().any(is_empty) {
         return None;
     }
+
     let types = |values: &Values| (values.may_be_set_to_number(), values.may_be_text());
     match (types(held), types(&other)) {
         ((false, true), (true, false)) => Some("text with a number"),

@@ -105,6 +105,7 @@ impl Consequences {
             self.places.push((flow.steps.scripts[script].at, label));
             return Some(Weight::DeadScript);
         }
+
         let guard = flow.linked.guard(node).filter(|guard| flow.liveness.live[guard.step])?;
         self.harms_live_code = true;
         let result = if guard.wanted { "is never true" } else { "is always true" };
@@ -162,6 +163,7 @@ fn chain(position: usize, causes: &Causes, flow: &Flow) -> Vec<String> {
             links.push(format!("{happens} only if `{test}` {outcome}"));
             continue;
         }
+
         let owner = match flow.linked.node(node) {
             FlowNode::Step(step) => flow.steps.owner(step),
             FlowNode::Inside(script) => script,

@@ -289,6 +289,7 @@ impl Reporter<'_, '_> {
             {
                 continue;
             }
+
             let written = own.iter().copied().filter(|&step| !flow.is_filler(step)).min();
             let Some(step) = written.map(|step| if is_label { *first } else { step }) else {
                 continue;
@@ -305,6 +306,7 @@ impl Reporter<'_, '_> {
             };
             found.push((finding, consequences, switch, claimed));
         }
+
         let places = found.iter().map(|(finding, ..)| finding.at).collect();
         let mut places = dead_in_every_script(places, flow);
         for (finding, consequences, switch, claimed) in found {

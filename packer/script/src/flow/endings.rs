@@ -4,10 +4,10 @@ use foldhash::HashSet;
 use modpacker_core::schema::{Effect, Severity};
 use modpacker_core::{Finding, shown};
 
+use super::evaluator::Evaluator;
 use super::linked::{FlowNode, Junction, Linked};
 use super::rules::{ENDLESS_LOOP, MISSING_END, NO_EFFECT, NO_RESULT};
 use super::steps::Steps;
-use super::values::Evaluator;
 use super::{Flow, Op, Target};
 use crate::graph::Graph;
 
@@ -169,6 +169,7 @@ fn endless_loops(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>) {
             }
         }
     }
+
     // Read backwards, a loop that nothing leaves is one that nothing enters.
     for members in Graph::new(stuck.len(), &backwards).sources() {
         let members = members.into_iter().map(|position| stuck[position]);
@@ -226,6 +227,7 @@ pub(super) fn missing_ends(
         {
             continue;
         }
+
         let (above, below) = (flow.script_name(script - 1), flow.script_name(script));
         let finding =
             MISSING_END.at(steps.scripts[script - 1].at, format!("{above} continues into {below}"));

@@ -2,7 +2,7 @@
 
 use modpacker_core::schema::Effect;
 
-use super::values::Evaluator;
+use super::evaluator::Evaluator;
 use super::{Expr, ExprKind, Op, Step, Target};
 
 /// Whether `steps` only run downwards, and have nothing to do with state or with other scripts.

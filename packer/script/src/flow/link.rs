@@ -58,6 +58,7 @@ pub(super) fn link<'p>(
     for (monster, script) in &program.after_fights {
         linker.after_fights.entry(monster).or_default().0.push(script);
     }
+
     let named = program.outside.iter().filter(|used| used.kind == LABELS).map(|used| &used.name);
     let named: HashSet<_> = named.chain(&program.unclear).map(Name::as_str).collect();
     for script in 0..script_count {
@@ -294,6 +295,7 @@ impl<'p> Linker<'_, 'p> {
         if let Some(&dispatch) = self.script_dispatches.get(&key) {
             return dispatch;
         }
+
         let (dispatch, mut covered) = (self.junction(Junction::Later), NamePatterns::default());
         covered.add(key.1.clone());
         for (position, script) in self.steps.scripts.iter().enumerate() {
@@ -323,6 +325,7 @@ impl<'p> Linker<'_, 'p> {
             }
             return are_all_found;
         }
+
         let own = self.steps.owner(step);
         let candidate = match names::candidates(label, own, self.symbols).pop() {
             Some(exact @ Candidate::Exactly(_)) if label.as_text().is_some() => exact,

@@ -1,10 +1,11 @@
 //! Finds the steps that can run. A test opens a way only once a live step can make it hold, so a
 //! flag that is set only behind its own test stays unset.
 
+use super::evaluator::Evaluator;
 use super::linked::{FlowNode, Guard, Junction, Linked};
 use super::steps::Steps;
 use super::symbols::{Assignment, SymbolState, Symbols};
-use super::values::{Evaluator, Truth, Values};
+use super::values::{Truth, Values};
 use super::{Expr, Op};
 
 pub(super) struct Liveness {

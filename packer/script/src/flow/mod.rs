@@ -6,10 +6,12 @@
 
 mod causes;
 mod choices;
+mod closed_options;
 mod conditions;
 mod consequences;
 mod dead;
 mod endings;
+mod evaluator;
 mod expr;
 mod faults;
 pub mod inert;

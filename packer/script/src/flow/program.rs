@@ -204,6 +204,7 @@ impl Op {
             }
             _ => {}
         }
+
         for target in self.targets() {
             match target {
                 Target::Step(_) => {}

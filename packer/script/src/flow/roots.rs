@@ -59,6 +59,7 @@ impl Flow<'_> {
             };
             return (position, root);
         }
+
         let scripts = nodes.clone().filter_map(|(_, node)| match linked.node(node) {
             FlowNode::Inside(script) => Some(script),
             _ => None,

@@ -27,6 +27,7 @@ pub(super) fn check(flow: &Flow, findings: &mut Vec<Finding>) {
             _ => {}
         }
     }
+
     // What a call places stays when it returns, and all that is placed stays across a jump.
     let crossings = flow.linked.crossings.iter();
     let calls = crossings.clone().filter(|it| it.returns).map(|it| (it.to as u32, it.from as u32));

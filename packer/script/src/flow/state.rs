@@ -38,6 +38,7 @@ pub(super) fn check(flow: &Flow) -> (Vec<NeverSet>, Vec<Finding>) {
         if !is_unset(symbol) || flow.symbols.is_item(symbol.kind) {
             continue;
         }
+
         // Where an unset variable is an unknown name, the game's own rule reports it.
         let is_reported = !symbol.is_set_elsewhere;
         if !is_reported && (flow.semantics.allows_unset_variables() || symbol.is_read_elsewhere) {
@@ -63,6 +64,7 @@ pub(super) fn check(flow: &Flow) -> (Vec<NeverSet>, Vec<Finding>) {
             paired.insert((symbol.kind, symbol.name));
         }
     }
+
     let unread =
         symbols.clone().filter(|it| is_unread(it) && !paired.contains(&(it.kind, it.name)));
     let unread = unread.filter_map(|symbol| {

@@ -37,6 +37,7 @@ impl<'p> Steps<'p> {
             if script.start != Start::OnLoad {
                 steps.by_id.entry(&script.id).or_insert(position);
             }
+
             for step in script.steps.iter() {
                 if let Op::Label(name, _) = &*step.op {
                     steps.labels.entry((position, name)).or_insert(steps.all.len() as u32);

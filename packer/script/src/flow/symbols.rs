@@ -4,9 +4,10 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::{Role, ScriptSettings};
 use modpacker_core::{Context, Name, Span, fold};
 
+use super::evaluator::Evaluator;
 use super::names::{self, Candidate, NamePatterns};
 use super::steps::Steps;
-use super::values::{Evaluator, Literal, Values};
+use super::values::{Literal, Values};
 use super::{Expr, ExprKind, Op, Operator, Program, Scope, Semantics};
 
 pub(super) struct Symbols<'p> {
@@ -114,6 +115,7 @@ impl Change {
         if !operator.is_arithmetic() || !is_itself(first) {
             return Self::To(Evaluator::ALONE.values(value).into_owned());
         }
+
         let is_positive = |amount: &Expr| {
             let amount = Evaluator::ALONE.values(amount);
             amount.is_listed() && amount.literals.iter().all(|it| matches!(it, Literal::Int(0..)))
@@ -155,6 +157,7 @@ impl<'p> Symbols<'p> {
         for script in 0..steps.scripts.len() {
             symbols.note_sets(steps, script, &mut computed);
         }
+
         let may_read = |&step: &usize| {
             !matches!(steps.op(step), Op::Skip | Op::Label(..))
                 || steps.all[step].template.is_some()
@@ -420,6 +423,7 @@ impl<'p> Symbols<'p> {
             if let Some(hidden) = hidden {
                 self.list[hidden as usize].is_read_elsewhere |= !self.list[at].reads.is_empty();
             }
+
             let symbol = &mut self.list[at];
             symbol.is_read_elsewhere |= is_unclear || is_shared_out;
             symbol.is_set_elsewhere |= is_unclear
@@ -437,6 +441,7 @@ impl<'p> Symbols<'p> {
             if !seen.insert((name.at, sets)) {
                 continue;
             }
+
             let candidates = names::candidates(name, script, self);
             if sets && (candidates.is_empty() || candidates.contains(&Candidate::Mentioned)) {
                 self.computed.entry(kind).or_insert(name.at);
@@ -449,6 +454,7 @@ impl<'p> Symbols<'p> {
                 covered.entry((kind, sets)).or_default().add(candidate);
             }
         }
+
         for symbol in &mut self.list {
             let is_covered = |sets| {
                 let names = covered.get(&(symbol.kind, sets));

@@ -1,17 +1,16 @@
 //! The values that a variable or an expression may have. Every answer errs towards "may".
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 
 use modpacker_core::scalar::atoi;
 use modpacker_core::{Name, fold, shown};
 
-use super::{Expr, ExprKind, Operator};
+use super::Operator;
 
 /// More values than this are kept as a range, or as any text.
 const MAX_LITERALS: usize = 32;
-const ALL_NUMBERS: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
+pub(super) const ALL_NUMBERS: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Literal {
@@ -38,17 +37,17 @@ pub(super) struct Truth {
 }
 
 impl Truth {
-    const EITHER: Self = Self { may_hold: true, may_fail: true };
+    pub(super) const EITHER: Self = Self { may_hold: true, may_fail: true };
 
     pub(super) fn may_be(self, wanted: bool) -> bool {
         if wanted { self.may_hold } else { self.may_fail }
     }
 
-    fn not(self) -> Self {
+    pub(super) fn not(self) -> Self {
         Self { may_hold: self.may_fail, may_fail: self.may_hold }
     }
 
-    fn and(self, other: Self) -> Self {
+    pub(super) fn and(self, other: Self) -> Self {
         Self {
             may_hold: self.may_hold && other.may_hold,
             may_fail: self.may_fail || other.may_fail,
@@ -74,7 +73,7 @@ impl Values {
         Self { range: Some(ALL_NUMBERS), other: true, ..Self::default() }
     }
 
-    fn between(range: (i64, i64)) -> Self {
+    pub(super) fn between(range: (i64, i64)) -> Self {
         let fits = ALL_NUMBERS.0 <= range.0 && range.1 <= ALL_NUMBERS.1;
         Self { range: Some(if fits { range } else { ALL_NUMBERS }), ..Self::default() }
     }
@@ -146,7 +145,7 @@ impl Values {
     }
 
     /// The least and the greatest number that it may be.
-    fn numbers(&self) -> Option<(i64, i64)> {
+    pub(super) fn numbers(&self) -> Option<(i64, i64)> {
         hull(self.number_ranges(true))
     }
 
@@ -163,7 +162,7 @@ impl Values {
         self.other || matches!(self.literals.last(), Some(Literal::Text(_)))
     }
 
-    fn truth(&self) -> Truth {
+    pub(super) fn truth(&self) -> Truth {
         // The guide contradicts itself on when a text counts as true.
         let Some(numbers) = self.only_numbers() else { return Truth::EITHER };
         Truth { may_hold: numbers != (0, 0), may_fail: self.allows(&Literal::Int(0)) }
@@ -187,7 +186,7 @@ impl Values {
         }
     }
 
-    fn compare(&self, operator: Operator, other: &Self) -> Truth {
+    pub(super) fn compare(&self, operator: Operator, other: &Self) -> Truth {
         if matches!(operator, Operator::Equal | Operator::NotEqual) {
             let may_differ = self.only().is_none() || self.only() != other.only();
             let equal = Truth { may_hold: self.may_equal(other), may_fail: may_differ };
@@ -208,7 +207,7 @@ impl Values {
         Truth { may_hold: may_be(true), may_fail: may_be(false) }
     }
 
-    fn calculate(&self, operator: Operator, other: &Self) -> Self {
+    pub(super) fn calculate(&self, operator: Operator, other: &Self) -> Self {
         let (Some(a), Some(b)) = (self.only_numbers(), other.only_numbers()) else {
             let joins = operator == Operator::Add && self.may_be_text();
             let range = if joins && self.numbers().is_none() { None } else { Some(ALL_NUMBERS) };
@@ -224,6 +223,7 @@ impl Values {
             }
             return results;
         }
+
         let corners = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)].into_iter();
         let results = corners.map(|(left, right)| match operator {
             Operator::Add => (left.saturating_add(right), left.saturating_add(right)),
@@ -234,7 +234,7 @@ impl Values {
         Self::between(hull(results).unwrap_or(ALL_NUMBERS))
     }
 
-    fn as_numbers(&self) -> Self {
+    pub(super) fn as_numbers(&self) -> Self {
         if self.other {
             return Self::between(ALL_NUMBERS);
         }
@@ -260,7 +260,7 @@ impl Values {
         Some(texts)
     }
 
-    fn compare_text(&self, other: &Self) -> Self {
+    pub(super) fn compare_text(&self, other: &Self) -> Self {
         let may_match = match self.texts().zip(other.texts()) {
             Some((ours, theirs)) => ours.iter().any(|a| theirs.iter().any(|b| fold(a) == fold(b))),
             None => true,
@@ -306,95 +306,4 @@ impl fmt::Display for Values {
 
 fn hull(ranges: impl Iterator<Item = (i64, i64)>) -> Option<(i64, i64)> {
     ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-}
-
-/// Works out what expressions may come to.
-#[derive(Clone, Copy)]
-pub(super) struct Evaluator<'e, 'v> {
-    /// What is known of a variable, or of another part that the expression itself cannot tell.
-    pub known: &'e dyn Fn(&Expr) -> Option<&'v Values>,
-    /// What the last comparison compared, if that is certain.
-    pub last: Option<&'e Expr>,
-}
-
-impl<'v> Evaluator<'_, 'v> {
-    /// Any variable may be anything.
-    pub(super) const ALONE: Evaluator<'static, 'static> =
-        Evaluator { known: &|_| None, last: None };
-
-    pub(super) fn truth(self, expr: &Expr) -> Truth {
-        let ExprKind::Apply(operator, operands) = &expr.kind else {
-            return match (self.known)(expr) {
-                Some(values) => values.truth(),
-                None if matches!(expr.kind, ExprKind::Has(..) | ExprKind::Call(..)) => {
-                    Truth::EITHER
-                }
-                None => self.values(expr).truth(),
-            };
-        };
-        let truths = operands.iter().map(|operand| self.truth(operand));
-        let always = Truth { may_hold: true, may_fail: false };
-        match (operator, &operands[..]) {
-            (Operator::And, _) => truths.fold(always, Truth::and),
-            (Operator::Or, _) => truths.map(Truth::not).fold(always, Truth::and).not(),
-            (Operator::Not, [operand]) => self.truth(operand).not(),
-            (_, [left, right]) if operator.is_comparison() => {
-                self.values(left).compare(*operator, &self.values(right))
-            }
-            _ if operator.is_comparison() => Truth::EITHER,
-            _ => self.values(expr).truth(),
-        }
-    }
-
-    pub(super) fn values(self, expr: &Expr) -> Cow<'v, Values> {
-        if let Some(known) = (self.known)(expr) {
-            return Cow::Borrowed(known);
-        }
-        Cow::Owned(match &expr.kind {
-            ExprKind::Int(int) => Values::one(Literal::Int(*int)),
-            ExprKind::Text(text) => Values::one(Literal::Text(text.clone())),
-            ExprKind::LastResult => match self.last {
-                Some(compared) => return self.values(compared),
-                None => Values::between(ALL_NUMBERS),
-            },
-            ExprKind::Apply(operator, operands) => self.apply(expr, *operator, operands),
-            _ => Values::anything(),
-        })
-    }
-
-    fn apply(self, expr: &Expr, operator: Operator, operands: &[Expr]) -> Values {
-        match (operator, operands) {
-            (_, [first, rest @ ..]) if operator.is_arithmetic() => {
-                let first = self.values(first).into_owned();
-                rest.iter().fold(first, |left, right| left.calculate(operator, &self.values(right)))
-            }
-            (Operator::Negate, [operand]) => {
-                Values::one(Literal::Int(0)).calculate(Operator::Subtract, &self.values(operand))
-            }
-            (Operator::Number, [operand]) => self.values(operand).as_numbers(),
-            (Operator::CompareText, [a, b]) => self.values(a).compare_text(&self.values(b)),
-            (Operator::Random, [limit]) => match self.values(limit).as_numbers().numbers() {
-                Some((1.., most)) => Values::between((0, most - 1)),
-                _ => Values::between(ALL_NUMBERS),
-            },
-            (Operator::Select, [_, branches @ ..]) | (Operator::Pick, branches)
-                if !branches.is_empty() =>
-            {
-                let mut all = Values::default();
-                branches.iter().for_each(|branch| all.add(&self.values(branch)));
-                all
-            }
-            (Operator::List, _) => Values { other: true, ..Values::default() },
-            (Operator::And | Operator::Or, _) | (Operator::Not, [_]) => self.zero_or_one(expr),
-            _ if operator.is_comparison() => self.zero_or_one(expr),
-            _ => Values::anything(),
-        }
-    }
-
-    fn zero_or_one(self, condition: &Expr) -> Values {
-        let truth = self.truth(condition);
-        let results = [false, true].into_iter().filter(|result| truth.may_be(*result));
-        let literals = results.map(|result| Literal::Int(result.into())).collect();
-        Values { literals, ..Values::default() }
-    }
 }

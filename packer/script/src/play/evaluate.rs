@@ -168,6 +168,7 @@ impl Machine<'_> {
         if count == 0 {
             return Err(Stop::Fault("this select has no entries".into()));
         }
+
         let position = usize::try_from(index).ok().filter(|it| *it < count).unwrap_or_else(|| {
             let entries = plural(count, "entry");
             let remark = format!("{index} is outside a select of {entries}, so the first is taken");

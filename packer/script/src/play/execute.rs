@@ -181,6 +181,7 @@ impl Machine<'_> {
                 "stopped at the limit of {MAX_CALL_DEPTH} calls within one another"
             )));
         }
+
         let locals = std::mem::take(&mut self.locals);
         self.frames.push(Frame { back_to: self.current + 1, locals, result });
         if !self.story.runtime.has_locals() {

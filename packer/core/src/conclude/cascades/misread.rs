@@ -147,7 +147,7 @@ impl<'a> Cascades<'a> {
         let mut wanted =
             self.findings.iter().filter_map(wanted_by).filter(|it| kinds.contains(&it.0));
         let only = wanted.next()?;
-        wanted.all(|other| other == only).then_some(only)
+        if wanted.all(|other| other == only) { Some(only) } else { None }
     }
 
     /// Whether `finding` would not stand if `unread` had been read as meant.

@@ -46,6 +46,7 @@ pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
             SYNTAX.at(at, "JSON has no comments").help("move it to a file of notes")
         });
     }
+
     let tokens: Vec<_> = tokens.iter().filter(|it| !is_comment(it)).collect();
     for (number, this) in tokens.iter().enumerate() {
         let Piece { text: written, span: at } = piece_of(text, *this);
@@ -76,6 +77,7 @@ pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
             }
             _ => {}
         }
+
         let opens = [Token::OpenBrace, Token::OpenBracket, Token::Comma, Token::Colon];
         if !opens.contains(&this.token)
             && !closes

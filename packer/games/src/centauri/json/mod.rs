@@ -85,6 +85,7 @@ fn parse_part<'a>(
     if let Some(fault) = prescan.obstacle_in(&range) {
         return Err(fault.clone().into());
     }
+
     let (plain, written) = (&prescan.plain[range.clone()], cut(prescan.written, range));
     let parsed = parse_to_ast(plain, &CollectOptions::default(), &STRICT).or_else(|_| {
         let collect =

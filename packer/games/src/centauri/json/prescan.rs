@@ -138,6 +138,7 @@ impl<'a> Prescan<'a> {
         if digits == 0 || after.len() == unsigned.len() {
             return;
         }
+
         let number = self.written.part(&value[..value.len() - fraction.len() + digits]);
         let message = format!("the number `{}` contains a comma", shown(number.text));
         let finding = SYNTAX.at(number.span, message);

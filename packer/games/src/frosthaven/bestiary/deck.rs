@@ -46,6 +46,7 @@ impl<'a> Parser<'a> {
         if shuffle {
             self.word(["shuffle"].into_iter(), false)?;
         }
+
         let open = self.next().span;
         let texts = self.list(|parser| parser.text("an ability"))?;
         if texts.is_empty() {

@@ -205,6 +205,7 @@ impl<'a> Parser<'a> {
         if self.peek(0) != TokenKind::Word {
             return self.expected(&one_of(known));
         }
+
         let fits = |it: &&str| *it == word.text || any_case && same_letters(word.text, it);
         if let Some(found) = known.clone().find(fits) {
             self.advance();
@@ -243,6 +244,7 @@ impl<'a> Parser<'a> {
             }
             _ => return self.expected(&format!("a whole number for `{}`", key.name)),
         }
+
         let written = self.advance();
         let value = integer(written.text);
         let size = || written.text.parse().unwrap_or(f64::MAX).clamp(f64::MIN, f64::MAX);
@@ -268,6 +270,7 @@ impl<'a> Parser<'a> {
                 self.skip_until(&starts);
             }
         }
+
         let end = TokenKind::End(block).keyword().unwrap_or_default();
         match self.peek(0) {
             TokenKind::End(ended) => {

@@ -126,6 +126,7 @@ impl Tokens {
         {
             return (Some(*kind), word.len());
         }
+
         while let Some(more) =
             rest.text[length..].strip_prefix(is_dash).filter(|it| letters(it) > 0)
         {

@@ -27,6 +27,7 @@ impl<'a> Reader<'a, '_> {
             [b':', ..] => return opaque(self.atom()),
             _ => {}
         }
+
         let (mark, after) = start.until(is_delimiter);
         let word = &mark.text[1..];
         let opens_list = ["s", "hash", "hasheq", "hasheqv", "hashalw"].contains(&word)

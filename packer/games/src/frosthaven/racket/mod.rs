@@ -236,6 +236,7 @@ impl<'a, 'f> Reader<'a, 'f> {
         if self.rest.is_empty() {
             return self.never_closed(opener);
         }
+
         let closer = self.take(1);
         if !["()", "[]", "{}"].contains(&[opener.text, closer.text].concat().as_str()) {
             let message =
@@ -246,6 +247,7 @@ impl<'a, 'f> Reader<'a, 'f> {
             self.is_lost = true;
             return DatumKind::Faulty;
         }
+
         let dots: Vec<_> =
             (0..items.len()).filter(|&at| matches!(items[at].kind, DatumKind::Dot)).collect();
         match dots[..] {
@@ -288,6 +290,7 @@ impl<'a, 'f> Reader<'a, 'f> {
             name.push_str(self.take(length).text);
             self.take(usize::from(mark.text == "|"));
         }
+
         let written = self.since(start);
         match number::parse(written.text) {
             _ if written.text == "." => DatumKind::Dot,

@@ -66,6 +66,7 @@ impl Notation {
             let is_real = size.is_exact_zero() || angle.is_exact_zero();
             return Ok(Some(if is_real { size } else { Number::Complex }));
         }
+
         let Some(text) = text.strip_suffix('i') else { return self.real(text) };
         // An exponent in the imaginary part has a sign too.
         for (at, _) in text.rmatch_indices(['+', '-']).take(2) {
@@ -89,6 +90,7 @@ impl Notation {
                 _ => Ok(Some(Number::Inexact(Fraction::zero()))),
             };
         }
+
         let is_mark = |c: char| "esdfl".contains(c) && !c.is_digit(self.radix);
         let (mantissa, exponent) = unsigned.split_once(is_mark).unwrap_or((unsigned, "0"));
         let exponent_digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
@@ -100,6 +102,7 @@ impl Notation {
         if below.is_zero() {
             return Err("divides by zero");
         }
+
         let looks_exact = mantissa == unsigned && !mantissa.contains(['.', '#']);
         let is_exact = self.exact.unwrap_or(looks_exact);
         let size = size.to_i32().filter(|size| *size <= MAX_EXPONENT);

@@ -27,7 +27,8 @@ pub(super) fn table_of(word: &str) -> Option<&'static str> {
         "tex" => Some("textures"),
         "sprite" => Some("sprites"),
         "music" => Some("music"),
-        _ => WORDS.contains(&word).then_some("doll_parts"),
+        _ if WORDS.contains(&word) => Some("doll_parts"),
+        _ => None,
     }
 }
 
@@ -197,6 +198,7 @@ impl<'a> Parser<'a> {
                 });
             }
         }
+
         let (id, extra) = id.first_word();
         let Some(kind) = kind else {
             self.skip_block();
@@ -218,6 +220,7 @@ impl<'a> Parser<'a> {
             }
             self.findings.push(finding);
         }
+
         let mut draft =
             Draft::new(self.context.schema, table_of(kind)?, id.unquoted().text, id.span);
         if draft.record.table == "doll_parts" {
@@ -332,6 +335,7 @@ impl<'a> Parser<'a> {
             self.braced_list(draft, key, open);
             return true;
         }
+
         while let Some(act) = self.eat("{") {
             self.braced_list(draft, key, act);
         }

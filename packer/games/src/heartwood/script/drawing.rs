@@ -65,6 +65,7 @@ pub(super) fn events_fit_their_uses(scripts: &[Script], context: &Context, readi
             placed.extend(events.filter_map(|event| Some((event.as_text()?, event.at))));
         }
     }
+
     let (mut awaited, mut goals) = (Vec::new(), HashSet::default());
     for reference in reading.references.iter().filter(|it| it.to[0] == "events") {
         let (id, owner) = (reference.id.as_str(), reference.owner.map(record));
@@ -86,6 +87,7 @@ pub(super) fn events_fit_their_uses(scripts: &[Script], context: &Context, readi
     if placed.is_empty() && awaited.is_empty() {
         return;
     }
+
     // An event that overrides another may keep its attributes, and be the goal of the game's quests.
     let own =
         scripts.iter().filter(|it| record(it.record).table == "events" && !it.attributes.overrides);
@@ -98,6 +100,7 @@ pub(super) fn events_fit_their_uses(scripts: &[Script], context: &Context, readi
             findings.push(finding.related(record(event.record).span, "defined here"));
         }
     }
+
     let may_be_any = reading
         .occurrences
         .iter()

@@ -106,6 +106,7 @@ fn check_again(
     if let Some(kept) = &mut script.facts {
         kept.reads = facts.reads;
     }
+
     for used in unit.expansions.iter().filter(|used| used.is_no_value) {
         let message = format!(
             "`#{}` cannot be used here, because it is not a single value",
@@ -131,6 +132,7 @@ fn check_again(
             Some(defined) => finding.related.push((defined, value)),
             None => finding.help.push(value),
         }
+
         // What is to be changed stands in the constant, which other lines may use.
         finding.fix = None;
         // That the game puts a constant in as text is inferred.
@@ -153,6 +155,7 @@ pub(super) fn constants_are_used(context: &Context, reading: &mut Reading) {
         let names = text.text.split('#').skip(1).map(|rest| rest.split(|c| !is_name(c)).next());
         used.extend(names.flatten());
     }
+
     let unused = constants.clone().filter(|it| !used.contains(it.id.as_str()));
     let unused: Vec<_> =
         unused.filter(|it| !context.exists_elsewhere("constants", &it.id)).collect();

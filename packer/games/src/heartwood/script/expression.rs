@@ -117,6 +117,7 @@ impl<'a> Parser<'a, '_> {
                 operators.push(if operator == "==" { "=" } else { operator });
                 operands.push(self.chain(level + 1)?);
             }
+
             let picks = LEVELS[level][0] == "|";
             let kind = if picks {
                 ExprKind::Pick(operators.concat(), operands)
@@ -230,6 +231,7 @@ impl<'a> Parser<'a, '_> {
             );
             return ExprKind::Decimal(typed.text.parse::<f64>().unwrap_or_default().min(f64::MAX));
         }
+
         let int = typed.text.parse().unwrap_or(i64::MAX);
         // One more, because a minus may stand in front.
         if int > i64::from(i32::MAX) + 1 {
@@ -278,6 +280,7 @@ impl<'a> Parser<'a, '_> {
             self.expansions.truncate(known);
             return Ok(ExprKind::Regional(&typed.text[1..]));
         }
+
         let first = self.argument()?;
         if self.lexer.eat(":").is_some() {
             return Ok(ExprKind::Select(Box::new(first), self.list("]", open, item)?));
@@ -317,6 +320,7 @@ impl<'a> Parser<'a, '_> {
         if self.lexer.eat(closer).is_some() {
             return Ok(items);
         }
+
         loop {
             // A line that ends in a comma plainly goes on. Whether the game follows is not known.
             if self.lexer.at_end() && (!items.is_empty() || closer == "}" && !self.in_condition) {

@@ -56,6 +56,7 @@ impl<'a> Parser<'a, '_> {
         if !self.findings.is_empty() || !is_deeper(last.indent, outer) {
             return;
         }
+
         let is_statement = |this: &Self| {
             let word = this.lexer.first_word().text;
             !matches!(word, "else" | "label")
@@ -91,6 +92,7 @@ impl<'a> Parser<'a, '_> {
         if !self.findings.is_empty() || !is_deeper(first.indent, outer) {
             return;
         }
+
         let odd = outcomes.iter().enumerate().find_map(|(number, outcome)| {
             outcome
                 .filter(|it| it.indent == outer || is_deeper(it.indent, first.indent))

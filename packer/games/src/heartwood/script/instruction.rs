@@ -100,6 +100,7 @@ impl<'a> Parser<'a, '_> {
         {
             return Err(self.unexpected("an instruction"));
         }
+
         let meant = self.recognise(typed);
         self.take_word(typed, meant);
         let certain = meant.is_some_and(|meant| {
@@ -260,6 +261,7 @@ impl<'a> Parser<'a, '_> {
             }
             self.findings.push(finding);
         }
+
         let (long, templates) = means.split_once(' ').unwrap_or((means, ""));
         let (name, form) = self.instruction_named(long).expect("a shorthand means an instruction");
         // Without its argument the shorthand gives too few, which the check of arguments reports.

@@ -37,6 +37,7 @@ pub(super) fn note(body: &[Statement], facts: &mut Facts) -> Vec<Occurrence> {
             label.is_mentioned = mentioned.contains(label.named.name.as_str());
         }
     }
+
     let occurrence =
         |named: &Named, role| Occurrence::new(LABELS, named.name.clone(), named.at, role);
     let jumps = facts.jumps.iter().filter_map(|jump| match jump {
@@ -69,6 +70,7 @@ pub(super) fn check(scripts: &[Script], constants: &Constants, reading: &mut Rea
             elsewhere.labels.entry(&named.name).or_insert((event, named.at));
         }
     }
+
     for (script, facts) in scripts {
         check_event(facts, constants, &elsewhere, &mut reading.findings);
         for jump in &facts.jumps {
@@ -105,7 +107,14 @@ fn check_event(
     let (jumps, are_all) = constants.ids(&facts.jumps);
     let unclear: HashSet<_> = facts.unclear.iter().map(|name| name.as_str()).collect();
     let mut used: HashSet<_> = jumps.iter().map(|(name, _)| *name).collect();
-    let is_typed = |name, at| facts.jumps.contains(&IdSource::Id(Named::new(name, at)));
+    // The places at which a label's name is written out, and not given by a constant.
+    let mut typed = HashSet::default();
+    for jump in &facts.jumps {
+        if let IdSource::Id(named) = jump {
+            typed.insert(named.at);
+        }
+    }
+
     let mut suggester = None;
     for (name, at) in
         jumps.into_iter().filter(|(name, _)| !defined.contains_key(name) && !unclear.contains(name))
@@ -119,7 +128,7 @@ fn check_event(
             .unless_named_in_record(name);
         findings.push(match (meant, elsewhere.labels.get(name)) {
             (Some(meant), _) if meant.eq_ignore_ascii_case(name) => miscased(name, meant, at),
-            (Some(meant), _) if name.strip_prefix('@') == Some(meant) && is_typed(name, at) => {
+            (Some(meant), _) if name.strip_prefix('@') == Some(meant) && typed.contains(&at) => {
                 finding.help(format!("write `{meant}`, without the `@`")).fix(at, meant)
             }
             (_, Some((event, there))) => (finding.severity(Severity::Warning).suggest(meant))

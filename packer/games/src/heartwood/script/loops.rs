@@ -19,6 +19,7 @@ pub(super) fn check(event: &[Statement], own: &[Assignment], findings: &mut Find
         if any(body, may_leave) {
             return;
         }
+
         let calls = any(body, |kind| matches!(kind, StatementKind::Go { .. }));
         let is_ours = |name: &str| own.get(name).is_some_and(|local| *local || !calls);
         let changed = assignments(body);

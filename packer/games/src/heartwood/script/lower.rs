@@ -229,6 +229,7 @@ impl Lowering<'_> {
         if !is_logic && !self.context.is_for_playing {
             return Op::Skip;
         }
+
         let gift = |kind, operands: [Expr; 2]| Op::Give {
             kind,
             operands: operands.into(),

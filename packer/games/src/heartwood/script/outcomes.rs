@@ -117,6 +117,7 @@ impl<'a> Parser<'a, '_> {
                     .help("it belongs above its option"),
             );
         }
+
         let separator = self.next_word_is("choice");
         if separator.is_none() && !options.is_empty() {
             self.undocumented(
@@ -128,6 +129,7 @@ impl<'a> Parser<'a, '_> {
             let outcomes = Outcomes { maybe_more: usize::MAX, ..Outcomes::default() };
             return StatementKind::Choice { options, outcomes };
         }
+
         let earlier = self.misleading.len();
         let mut outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
         if !skipped.is_empty() {

@@ -54,6 +54,7 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
         if let Some(above) = program.scripts.last_mut().filter(|above| above.id == record.id) {
             above.is_uncertain = true;
         }
+
         let Lowered { mut steps, is_uncertain, is_inert } = lowered;
         if is_inert {
             let end = Step::unwritten(Op::Return([].into()), record.span);
@@ -67,6 +68,7 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
             is_uncertain,
         });
     }
+
     let theirs = context.neighbours("events").filter_map(|(_, event)| event.get("sets")?.as_list());
     let globals = context.neighbours("globals").map(|(name, _)| name.as_str());
     let names = theirs.flatten().filter_map(Value::as_str).chain(globals);
@@ -99,6 +101,7 @@ fn from_tables(program: &mut Program, scripts: &[Script], context: &Context, rea
             _ => {}
         }
     }
+
     // The game makes reward tables of its own from these.
     let is_wanted = |jobs: &[Value]| jobs.iter().any(|job| job.as_str() != Some("none"));
     let items =

@@ -95,6 +95,7 @@ fn event<'a>(
     if first.text.split_whitespace().skip(1).last() == Some("override") && id != "override" {
         parser.draft.record.fields.insert("override", true);
     }
+
     // Once a line is misread, what the indentation seems to say may follow from that.
     if parser.findings.is_empty() {
         findings.extend(parser.misleading);

@@ -148,6 +148,7 @@ impl<'a> Variables<'a> {
         for global in records.iter().filter(|record| record.table == "globals") {
             all.globals.entry(&global.id).or_insert(global.span);
         }
+
         for (script, facts) in Script::with_facts(scripts) {
             for Assignment { variable: Named { name, at }, local, updates } in &facts.assignments {
                 if !local && *updates {
@@ -226,6 +227,7 @@ impl<'a> Variables<'a> {
             );
             return None;
         }
+
         let all = || {
             Suggester::new(
                 self.shared.iter().chain(self.globals.keys()).chain(self.locals.keys()).copied(),

@@ -42,6 +42,7 @@ pub(super) fn read(words: &mut AttributeWords) -> Option<Dice> {
     if counted.is_some() {
         return Some(Dice(dice));
     }
+
     let why = match normal(text) {
         number if number.parse::<f64>().is_ok_and(|it| it < 0.0) => "dice cannot be negative",
         number if number.bytes().all(|it| it.is_ascii_digit()) => "that is too many dice",

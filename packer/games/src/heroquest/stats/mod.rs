@@ -105,6 +105,7 @@ fn under_their_own_names<'a>(element: Element<'a>, findings: &mut Findings) -> V
         } else if !is(&["defense", "defence"]) {
             return Some(attribute);
         }
+
         let Attribute { name, name_span: at, .. } = attribute;
         let finding = DEFENSE_SPELLING.at(at, format!("the attribute is `defend`, not `{name}`"));
         findings.push(match defend {

@@ -179,6 +179,7 @@ impl<'a> Fixer<'a, '_> {
         if rest.strip_prefix("<!ENTITY").is_some_and(|it| !self.entities.declare(it.trim_start())) {
             return self.stop(OVER_LIMIT.at(at, entities::TOO_MUCH));
         }
+
         // The parser ends the other declarations at their first `>`, even within quotes.
         let heeds_quotes = rest.starts_with("<!ENTITY") || rest.starts_with("<!DOCTYPE");
         let mut quote = None;
@@ -211,6 +212,7 @@ impl<'a> Fixer<'a, '_> {
             self.bare('&', "&amp;");
             return Ok(());
         }
+
         let whole = self.at..self.at + name.len() + 2;
         self.at = whole.end;
         if number > 0 || ["amp", "lt", "gt", "quot", "apos"].contains(&name) {

@@ -66,6 +66,7 @@ impl<'a> Fixer<'a, '_> {
                 let message = "two attributes have no space between them";
                 self.correct(self.at..self.at, " ", message, "put a space between them");
             }
+
             let name = self.attribute(&names)?;
             names.push(name);
             self.namespaces += usize::from(name.text.starts_with("xmlns"));
@@ -157,6 +158,7 @@ impl<'a> Fixer<'a, '_> {
         if !whole || value.is_empty() || value.text.contains(['"', '=', '&']) {
             return self.stop(finding.help(format!("write `{}=\"…\"`", shown(name.text))));
         }
+
         let help = format!("write `{}=\"{}\"`", shown(name.text), shown(value.text));
         self.report(finding.help(help).fix(value.span, format!("\"{}\"", value.text)));
         self.replace(start..start, "\"");
@@ -184,6 +186,7 @@ impl<'a> Fixer<'a, '_> {
             self.replace(start..self.at, straight);
             self.replace(end..end + closing.len_utf8(), straight);
         }
+
         while let Some(next) = self.all.text.get(self.at..end).and_then(|it| it.find(['&', '<'])) {
             self.at += next;
             if self.rest().starts_with('&') { self.reference()? } else { self.bare('<', "&lt;") }

@@ -53,6 +53,7 @@ pub(super) fn parse(line: Piece, reader: &mut Reader) -> Statement {
             ((name, form), rest) = (long, after);
         }
     }
+
     let split = cells::split(rest, &mut reader.notes.findings);
     let (cells, keys) = (&split.cells[..], &Vec::from_iter(Key::all(&form.fields)));
     let faults = [
@@ -100,6 +101,7 @@ fn unknown_command(line: Piece, word: Piece, reader: &Reader) -> Finding {
             "only actors 0 to 9 speak by number: `SEL` the actor, and start the line with `'`",
         );
     }
+
     let is_prose =
         line.text.ends_with(['.', '!', '?']) || !word.text.starts_with(char::is_alphabetic);
     match nearest(word.text, commands.forms.keys().map(String::as_str)) {
@@ -122,6 +124,7 @@ fn bare_number(name: &str, keys: &[Key], cells: &[Cell], reader: &mut Reader) ->
     if last_test.is_some_and(|(_, test)| test.fields.values().any(|field| field.required)) {
         return None;
     }
+
     let scene = shown(number.text);
     let message = format!(
         "`{scene}` is not read as a scene: a scene's number counts only with `@` in the same word"

@@ -60,6 +60,7 @@ fn add(line: Piece, is_in_unread_file: bool, context: &Context, found: &mut Vec<
         Op::Give { kind, operands, takes: false, .. } => add(kind, operands[0].as_text(), None),
         _ => {}
     }
+
     for target in parsed.step.op.targets() {
         match target {
             Target::Script(id) => add("scenes", id.as_text(), None),

@@ -33,6 +33,7 @@ pub(super) fn check(
             numbers.entry(number).or_insert(position);
         }
     }
+
     let mut used = HashSet::with_capacity(scenes.iter().map(|scene| scene.defined.len()).sum());
     used.extend(scenes.iter().flat_map(|scene| &scene.reached));
     let mut mentioned: HashSet<_> = scenes.iter().flat_map(|scene| &scene.mentioned).collect();

@@ -100,6 +100,7 @@ fn from_tables(outside: &mut Vec<OutsideUse>, world: &World) {
             _ => {}
         }
     }
+
     for sold in world.reading.references.iter().filter(|it| it.role == Role::Sells) {
         note("items", &sold.id, Role::Sells, None);
     }

@@ -51,6 +51,7 @@ pub(super) fn note_cookies(line: Piece, reader: &mut Reader) {
             let cookies = Occurrence::new(COOKIES, start, name.span, Role::Reads);
             reader.notes.occurrences.push(cookies.spelt(Spelling::Computed));
         }
+
         // `*#<name>` seems to read the cookie whose name that one holds.
         if line.text[..at].ends_with('*') {
             reader.notes.occurrences.push(

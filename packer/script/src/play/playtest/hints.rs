@@ -42,6 +42,7 @@ impl Hints {
                 copies.insert((from.as_str(), to));
             }
         }
+
         for step in (0..steps.len()).filter(|&step| asks(steps.op(step))) {
             of_answers.insert(step, answers(step, story, &found));
         }

@@ -120,6 +120,7 @@ impl Search<'_> {
             if goes_on {
                 next.push(step + 1);
             }
+
             for target in op.targets() {
                 match target {
                     Target::Step(position) => next.push(steps.first(own) + *position as usize),
@@ -131,6 +132,7 @@ impl Search<'_> {
                     _ => {}
                 }
             }
+
             let is_unreached = |step: &usize| {
                 self.line_of.get(*step).is_some_and(|line| self.reached[*line as usize] == 0)
             };

@@ -51,6 +51,7 @@ impl Queue {
                 }
             }
         }
+
         while let Some(mut group) = self.stale.pop_front() {
             if let Some(plan) = group.plans.pop_front() {
                 self.stale.push_back(group);

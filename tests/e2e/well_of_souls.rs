@@ -32,6 +32,15 @@ fn signature(version: f64) -> Vec<u8> {
 }
 
 #[test]
+fn a_chapter_whose_end_is_past_32_bits_still_holds_its_tokens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Mod/world.ini", "[world]\nname=Mod\n");
+    let tokens = "+TOKENS\n5, \"Five\"\nCHAPTER 1, 1, 4294967297, \"All\"\n-TOKENS\n";
+    sandbox.write("Mod/quest.txt", tokens);
+    sandbox.run("where token 5 Mod").says("CHAPTER 1");
+}
+
+#[test]
 fn the_example_has_no_finding_and_all_sixteen_sections() {
     let sandbox = teacup();
     assert_eq!(findings(&sandbox), [""; 0]);
@@ -176,13 +185,4 @@ proptest! {
         prop_assert!(run.status <= 1 && run.stderr.is_empty(), "{}", run.stderr);
         prop_assert!(run.json()["findings"].is_array());
     }
-}
-
-#[test]
-fn a_chapter_whose_end_is_past_32_bits_still_holds_its_tokens() {
-    let sandbox = Sandbox::new();
-    sandbox.write("Mod/world.ini", "[world]\nname=Mod\n");
-    let tokens = "+TOKENS\n5, \"Five\"\nCHAPTER 1, 1, 4294967297, \"All\"\n-TOKENS\n";
-    sandbox.write("Mod/quest.txt", tokens);
-    sandbox.run("where token 5 Mod").says("CHAPTER 1");
 }

@@ -216,9 +216,7 @@ impl<At> Finding<At> {
     pub fn once_for(mut self, name: &str, mut others: impl ExactSizeIterator<Item = At>) -> Self {
         self.once_for = Some(name.into());
         let label = format!("used in {}", plural(others.len(), "more place"));
-        if let Some(next) = others.next() {
-            self.related.push((next, label));
-        }
+        self.related.extend(others.next().map(|next| (next, label)));
         self
     }
 

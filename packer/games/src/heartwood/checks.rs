@@ -61,10 +61,8 @@ pub(super) fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) 
     } else if let Some(length) =
         song.int("length_ms").filter(|length| right > length.saturating_add(1))
     {
-        let finding = LOOP_POINTS.at(
-            song.span_of("loop_right"),
-            format!("the loop ends at {right} ms, and the song at {length} ms"),
-        );
+        let message = format!("the loop ends at {right} ms, and the song at {length} ms");
+        let finding = LOOP_POINTS.at(song.span_of("loop_right"), message);
         findings.push(finding.help("loop points count milliseconds, not samples"));
     }
 }

@@ -128,10 +128,9 @@ pub(super) fn read(
         TypeName::File | TypeName::Ref | TypeName::Choice
             if !ending.is_empty() && !word.is_empty() =>
         {
-            let finding = UNDOCUMENTED_SPELLING.at(
-                ending.span,
-                format!("the game may take `{}` as a part of the value", shown(ending.text)),
-            );
+            let message =
+                format!("the game may take `{}` as a part of the value", shown(ending.text));
+            let finding = UNDOCUMENTED_SPELLING.at(ending.span, message);
             findings.push(finding.help("remove it").fix(ending.span, ""));
             return read(draft, key, word, line, context, findings);
         }
@@ -314,10 +313,8 @@ fn text(draft: &Draft, key: Key, value: Piece, line: CodeLine, findings: &mut Fi
             return unescape(value.unquoted().text).into();
         }
         Some(length) if in_scenario => {
-            let finding = UNDOCUMENTED_SPELLING.at(
-                value.split_at(length).1.span,
-                "this comes after the closing quote, so the game may drop it",
-            );
+            let message = "this comes after the closing quote, so the game may drop it";
+            let finding = UNDOCUMENTED_SPELLING.at(value.split_at(length).1.span, message);
             findings.push(
                 finding
                     .help("put all of the text inside one pair of quotes, and use `'` within it"),

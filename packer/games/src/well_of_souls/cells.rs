@@ -81,10 +81,9 @@ fn quotation<'a>(
         );
     } else if after.text.starts_with('"') && !inside.text.ends_with(|c: char| c != ' ') {
         *swallowed = true;
-        let finding = UNQUOTED_COLUMN.at(
-            closing.span,
-            "this quote is doubled, as a spreadsheet saves it, and the game ends the column here",
-        );
+        let message =
+            "this quote is doubled, as a spreadsheet saves it, and the game ends the column here";
+        let finding = UNQUOTED_COLUMN.at(closing.span, message);
         findings.push(finding.help("a text cannot contain `\"`: use `'`"));
         // The rest of the cell is no second mistake.
         let end = after.text.find("\",").map_or(after.text.len(), |at| at + 1);

@@ -20,7 +20,6 @@ pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
         matches!(document.starts_in, Some("world" | "config" | "missions" | "music" | "genders"));
     let (mut section, mut record) = (document.starts_in, 0);
     for line in document.text.lines().map(Piece::trim).filter(|line| !line.is_empty()) {
-        let is_prose = matches!(section, Some("credits" | "story"));
         if line.text.starts_with(';') {
             marker.syntax.add(line, Meaning::Comment);
         } else if is_ini && let Some(table) = section {
@@ -36,7 +35,7 @@ pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
             marker.syntax.add(name.trim().unquoted(), Meaning::Include);
         } else {
             match section {
-                _ if is_prose => marker.syntax.add(line, Meaning::Text),
+                Some(name) if sections::is_prose(name) => marker.syntax.add(line, Meaning::Text),
                 Some("scenes") => marker.statement(line),
                 Some(table) => marker.row(line, table),
                 None => marker.syntax.add(line.first_word().0, Meaning::keyword(&[DIRECTIVE])),

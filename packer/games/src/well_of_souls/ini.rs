@@ -9,6 +9,7 @@ use modpacker_format::Value;
 
 use super::rules::STRAY_WORLD_LINE;
 use super::scalars::{self, ValueContext};
+use super::script_file::{code_lines, is_directive};
 use super::world::World;
 use super::{columns, texts};
 use crate::aliases::Key;
@@ -33,7 +34,7 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
 
     let mut sections: Vec<Section> = Vec::new();
     let (mut keys, mut headless) = (HashMap::new(), false);
-    for line in text.lines().map(Piece::trim).filter(|line| !line.text.starts_with(';')) {
+    for line in code_lines(text) {
         if let Some(header) = line.strip_prefix("[") {
             sections
                 .push(Section { name: header.until(|c| c == ']').0.trim(), entries: Vec::new() });
@@ -51,7 +52,7 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
             }
         } else if line.text.contains(char::is_alphanumeric) {
             let (why, help) = match sections.last() {
-                _ if super::script_file::is_directive(line.text) => {
+                _ if is_directive(line.text) => {
                     ("INI files cannot include others", "paste the lines in")
                 }
                 None if std::mem::replace(&mut headless, true) => continue,

@@ -3,6 +3,7 @@
 use modpacker_core::{Part, Piece, Reading};
 
 use super::line::ScriptLine;
+use super::script_file::code_lines;
 use super::world::World;
 use super::{rows, script, sections};
 use crate::aliases::Context;
@@ -14,14 +15,14 @@ pub(super) fn read(context: &Context, part: &Part) -> Option<Reading> {
     for line in above.lines().map(Piece::trim) {
         section = sections::after(line, section).map_or(section, |(_, next)| next);
     }
-    let section = section.filter(|name| !matches!(*name, "credits" | "story" | "levels"))?;
+    let section = section.filter(|name| !sections::is_prose(name) && *name != "levels")?;
 
     let mut world = World::new(context);
-    for line in rest.split_at(part.lines.len()).0.lines().map(Piece::trim) {
+    for line in code_lines(rest.split_at(part.lines.len()).0) {
         if line.text.starts_with(['+', '-', '#']) {
             return None;
         }
-        if line.text.starts_with(';') || line.text.trim_matches([',', ' ', '\t']).is_empty() {
+        if line.text.trim_matches([',', ' ', '\t']).is_empty() {
             continue;
         }
 

@@ -51,6 +51,11 @@ pub(super) fn is_directive(line: &str) -> bool {
     })
 }
 
+/// The lines that are neither empty nor comments, trimmed.
+pub(super) fn code_lines(text: Piece<'_>) -> impl Iterator<Item = Piece<'_>> {
+    text.lines().map(Piece::trim).filter(|line| !line.is_empty() && !line.text.starts_with(';'))
+}
+
 /// `root`, and every file that it leads to.
 pub(super) fn load(root: FileId, world: &mut World) -> ScriptFiles {
     let folder = world.context.folder;
@@ -87,11 +92,7 @@ fn split(text: Piece, folder: &Folder) -> ScriptFile {
         };
     }
 
-    let lines = text
-        .lines()
-        .map(Piece::trim)
-        .filter(|line| !line.is_empty() && !line.text.starts_with(';'));
-    let entries = lines.take(MAX_LINES + 1).map(|line| {
+    let entries = code_lines(text).take(MAX_LINES + 1).map(|line| {
         let include = if is_directive(line.text) {
             follow(line, folder, &mut findings)
         } else {

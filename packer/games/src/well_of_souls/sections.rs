@@ -16,6 +16,11 @@ pub(super) fn is_name(word: &str) -> bool {
     NAMES.iter().any(|name| name.eq_ignore_ascii_case(word))
 }
 
+/// Whether the section holds free text, and no rows.
+pub(super) fn is_prose(name: &str) -> bool {
+    matches!(name, "credits" | "story")
+}
+
 /// The game takes any word that starts with a section's name for that section.
 pub(super) fn starting(word: &str) -> Option<&'static str> {
     NAMES
@@ -50,7 +55,7 @@ pub(super) fn split<'a>(
             continue;
         }
 
-        let word = marker(*line, matches!(table, Some("credits" | "story")));
+        let word = marker(*line, table.is_some_and(is_prose));
         // Inside a section, a word that is like no section's name is just a bad line.
         let word = word.filter(|word| {
             table.is_none() || starting(word).or_else(|| nearest(word, NAMES)).is_some()
@@ -137,7 +142,7 @@ pub(super) fn after<'a>(
     line: Piece<'a>,
     open: Option<&'static str>,
 ) -> Option<(&'a str, Option<&'static str>)> {
-    let word = marker(line, matches!(open, Some("credits" | "story")))?;
+    let word = marker(line, open.is_some_and(is_prose))?;
     match starting(word) {
         Some(name) if line.text.starts_with('+') => Some((word, Some(name))),
         Some(_) => Some((word, None)),

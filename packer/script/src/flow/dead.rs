@@ -72,7 +72,7 @@ pub(super) fn check(flow: &Flow, endings: &Endings, never_set: Vec<NeverSet>) ->
 
 /// A line that is pasted into several scripts may be dead in only some.
 fn dead_in_every_script(mut places: HashSet<Span>, flow: &Flow) -> HashSet<Span> {
-    if !places.is_empty() && flow.semantics.pastes_lines() {
+    if !places.is_empty() && flow.semantics.dialect().pastes_lines {
         let steps = flow.steps.all.iter().zip(&flow.liveness.live);
         for (step, _) in steps.filter(|(step, is_live)| **is_live && step.is_written) {
             places.remove(&step.at);

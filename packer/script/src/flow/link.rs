@@ -43,7 +43,7 @@ pub(super) fn link<'p>(
         steps,
         symbols,
         settings: semantics.settings(),
-        skips_failed_jumps: semantics.skips_failed_jumps(),
+        skips_failed_jumps: semantics.dialect().skips_failed_jumps,
         edges: Vec::with_capacity(step_count * 3 / 2 + script_count),
         junctions: vec![Junction::Elsewhere],
         elsewhere: step_count + script_count,

@@ -53,7 +53,7 @@ pub use self::program::{
     ChoiceOption, LabelKind, Op, OutsideUse, Program, Scope, Script, Start, Step, Target,
 };
 pub use self::queries::{Held, Holders};
-pub use self::semantics::Semantics;
+pub use self::semantics::{Dialect, Semantics};
 pub(crate) use self::steps::Steps;
 pub use self::switches::CommentedOut;
 
@@ -88,7 +88,7 @@ pub fn check(
     let symbols = Symbols::of(program, &steps, semantics, context);
     let linked = link::link(program, &steps, &symbols, semantics);
     let (liveness, endings) = rayon::join(
-        || Liveness::of(&linked, &steps, &symbols, semantics.skips_failed_jumps()),
+        || Liveness::of(&linked, &steps, &symbols, semantics.dialect().skips_failed_jumps),
         || Endings::of(&linked, &steps),
     );
     let flow = Flow {

@@ -41,7 +41,9 @@ pub(super) fn check(flow: &Flow) -> (Vec<NeverSet>, Vec<Finding>) {
 
         // Where an unset variable is an unknown name, the game's own rule reports it.
         let is_reported = !symbol.is_set_elsewhere;
-        if !is_reported && (flow.semantics.allows_unset_variables() || symbol.is_read_elsewhere) {
+        if !is_reported
+            && (flow.semantics.dialect().allows_unset_variables || symbol.is_read_elsewhere)
+        {
             continue;
         }
         let twin = unread.nearest(symbol, flow);

@@ -136,7 +136,7 @@ impl<'f> Flow<'f> {
             _ if self.steps.all[exit].template.is_some() => false,
             // Where `goto` has a twin that comes back, people mistake one for the other.
             Op::Jump { to: Target::Script(_), .. } => {
-                self.semantics.skips_failed_jumps() || exit == above.start
+                self.semantics.dialect().skips_failed_jumps || exit == above.start
             }
             op => matches!(op, Op::Jump { .. } | Op::End { .. } | Op::Return(_)),
         };

@@ -151,7 +151,7 @@ impl<'p> Symbols<'p> {
             by_name: HashMap::default(),
             has_locals: false,
             settings: semantics.settings(),
-            allows_unset_variables: semantics.allows_unset_variables(),
+            allows_unset_variables: semantics.dialect().allows_unset_variables,
         };
         let mut computed = Vec::new();
         for script in 0..steps.scripts.len() {

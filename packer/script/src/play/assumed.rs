@@ -92,7 +92,7 @@ impl Machine<'_> {
 
     /// A loop that keeps looking at something which the game may change is waiting for that.
     pub fn note_polling(&mut self) {
-        if self.story.runtime.runs_beside_scripts() {
+        if self.story.dialect.runs_beside_scripts {
             self.polls += 1;
         }
     }

@@ -109,7 +109,7 @@ impl Machine<'_> {
         }
 
         let is_global = self.globals.contains_key(name);
-        let allows_unset = story.runtime.allows_unset_variables();
+        let allows_unset = story.dialect.allows_unset_variables;
         if !is_global && !allows_unset && !story.assigned.contains(name) {
             return self.assume(name, &Domain::UNKNOWN);
         }
@@ -233,7 +233,7 @@ impl Machine<'_> {
     fn calculate(&mut self, operator: Operator, left: i64, right: i64) -> Result<Value, Stop> {
         match operator.calculate(left, right) {
             Some(result) => Ok(Value::Int(result)),
-            None if self.story.runtime.ignores_division_by_zero() => {
+            None if self.story.dialect.ignores_division_by_zero => {
                 self.remark_on_problem("this divides by zero, which does nothing".into(), true);
                 Ok(Value::Int(left))
             }

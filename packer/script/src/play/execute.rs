@@ -48,7 +48,7 @@ impl Machine<'_> {
                 self.give(kind, &id, if *takes { amount.saturating_neg() } else { amount });
             }
             Op::Do { name, form, args, may_end } => {
-                if *may_end && self.story.runtime.runs_beside_scripts() {
+                if *may_end && self.story.dialect.runs_beside_scripts {
                     self.waits += 1;
                 }
                 self.instruction(name, form, args)?
@@ -118,7 +118,7 @@ impl Machine<'_> {
         let found = steps.label(script, &name);
         if found.is_none() {
             let missing = format!("there is no label `{}` here", shown(&name));
-            if !self.story.runtime.skips_failed_jumps() {
+            if !self.story.dialect.skips_failed_jumps {
                 return Err(Stop::Fault(missing));
             }
             let is_problem = self.is_computed(label) && !self.has_fallback();
@@ -128,7 +128,7 @@ impl Machine<'_> {
     }
 
     /// Whether the running jump has a line below it that only a miss leads to, as the default case
-    /// of a switch. An `END` there is only there for safety.
+    /// of a switch. An `END` there is only a precaution.
     fn has_fallback(&self) -> bool {
         let steps = &self.story.steps;
         matches!(steps.op(self.current), Op::Jump { .. })
@@ -153,7 +153,7 @@ impl Machine<'_> {
         match self.find(to)? {
             Some(step) if starts_script => self.start(step, args),
             Some(step) => self.next = Some(step),
-            None if starts_script && !self.story.runtime.has_locals() => self.next = None,
+            None if starts_script && !self.story.dialect.has_locals => self.next = None,
             None if starts_script => return self.leave(Vec::new()),
             None => {}
         }
@@ -163,7 +163,7 @@ impl Machine<'_> {
     /// Goes on at the top of a script, which has locals, or else a stage, of its own.
     pub(super) fn start(&mut self, step: usize, args: Vec<Value>) {
         self.next = Some(step);
-        if self.story.runtime.has_locals() {
+        if self.story.dialect.has_locals {
             self.locals = self.story.runtime.name_arguments(args).into_iter().collect();
         } else {
             self.stage = Stage::default();
@@ -184,7 +184,7 @@ impl Machine<'_> {
 
         let locals = std::mem::take(&mut self.locals);
         self.frames.push(Frame { back_to: self.current + 1, locals, result });
-        if !self.story.runtime.has_locals() {
+        if !self.story.dialect.has_locals {
             self.next = Some(step);
             return self.hand_over(args);
         }
@@ -202,7 +202,7 @@ impl Machine<'_> {
 
     fn leave(&mut self, values: Vec<Value>) -> Result<(), Stop> {
         let Some(Frame { back_to, locals, result }) = self.frames.pop() else {
-            if self.story.runtime.skips_failed_jumps() {
+            if self.story.dialect.skips_failed_jumps {
                 self.remark("there is nothing to return to, so the next line runs");
             } else {
                 self.next = None;
@@ -211,7 +211,7 @@ impl Machine<'_> {
         };
 
         (self.next, self.locals) = (Some(back_to), locals);
-        if !self.story.runtime.has_locals() && !values.is_empty() {
+        if !self.story.dialect.has_locals && !values.is_empty() {
             return self.hand_over(values);
         }
         if let Some(name) = result {

@@ -22,21 +22,8 @@ pub trait Runtime: Semantics {
     /// How a fight may end, each with the field of a monster that names the script for it.
     fn outcomes(&self) -> &'static [(&'static str, &'static str)];
 
-    /// Each script has locals, which hold its arguments. Otherwise it has a stage of its own, and
-    /// arguments and results travel in variables.
-    fn has_locals(&self) -> bool;
-
     /// The locals or the variables that hold these arguments.
     fn name_arguments(&self, arguments: Vec<Value>) -> Vec<(Name, Value)>;
-
-    /// A variable holds a number, a text or a list. Otherwise a number is the same as its digits.
-    fn has_types(&self) -> bool;
-
-    /// The game goes on while a script waits or loops, and may change what the script looks at.
-    fn runs_beside_scripts(&self) -> bool;
-
-    /// A division by zero does nothing, and is no fault.
-    fn ignores_division_by_zero(&self) -> bool;
 
     /// Where the game fills in a line's variables first: reads the line that comes of that.
     fn read_line(&self, _line: &str) -> Option<Step> {

@@ -9,7 +9,7 @@ use modpacker_core::{FileId, Name, Records, StoredRecord, fold};
 use super::built_in::BuiltIn;
 use super::setup::Thing;
 use super::{Runtime, Scripts, Value};
-use crate::flow::{Expr, ExprKind, Op, Possible, Program, Steps};
+use crate::flow::{Dialect, Expr, ExprKind, Op, Possible, Program, Steps};
 
 /// Of each thing that it works out once and keeps.
 const MAX_KEPT: usize = 50_000;
@@ -21,6 +21,7 @@ pub struct Story<'s> {
     pub(super) schema: &'static Schema,
     pub(super) settings: &'static schema::ScriptSettings,
     pub(super) runtime: &'static dyn Runtime,
+    pub(super) dialect: &'static Dialect,
     /// The variables that some script sets.
     pub(super) assigned: HashSet<&'s str>,
     /// The kinds of thing that some script looks at.
@@ -55,6 +56,7 @@ impl<'s> Story<'s> {
             settings: runtime.settings(),
             schema: runtime.schema(),
             runtime: *runtime,
+            dialect: runtime.dialect(),
             assigned: assigned.collect(),
             tested_kinds: tested_kinds(&steps, *runtime),
             has_actors: steps.all.iter().any(|step| places_actor(&step.op)),
@@ -131,13 +133,13 @@ impl<'s> Story<'s> {
 
     /// What `--set` makes of a text.
     pub(super) fn given_value(&self, text: &str) -> Value {
-        let list = if self.runtime.has_types() { Value::list(text) } else { None };
+        let list = if self.dialect.has_types { Value::list(text) } else { None };
         list.unwrap_or_else(|| Value::typed(text))
     }
 
     /// Otherwise it is the game's own.
     pub(super) fn is_set_by_scripts(&self, variable: &str) -> bool {
-        let is_variable = self.runtime.allows_unset_variables() || self.assigned.contains(variable);
+        let is_variable = self.dialect.allows_unset_variables || self.assigned.contains(variable);
         is_variable && !self.is_built_in(variable) && !self.runtime.names_test(variable)
     }
 

@@ -141,10 +141,9 @@ impl<'a> Parser<'a> {
         }
         self.next();
         if first.text.starts_with('[') && first.text.ends_with(']') {
-            let finding = UNDOCUMENTED_SPELLING.at(
-                first.span,
-                format!("`{}` is a heading of the guide, not of a file", shown(first.text)),
-            );
+            let message =
+                format!("`{}` is a heading of the guide, not of a file", shown(first.text));
+            let finding = UNDOCUMENTED_SPELLING.at(first.span, message);
             self.findings.push(finding.help("remove it, or make it a comment with `//`"));
         } else if titles_a_scenario {
             let finding = UNDOCUMENTED_SPELLING
@@ -342,10 +341,9 @@ impl<'a> Parser<'a> {
         let acts = draft.record.list(key.name).len();
         if self.eat("}").is_none() {
             let at = self.tokens.first().map_or(open, |token| token.piece.span);
-            let finding = SYNTAX.at(
-                at,
-                "expected an act's settings in braces, or the `}` that ends `act_settings`",
-            );
+            let message =
+                "expected an act's settings in braces, or the `}` that ends `act_settings`";
+            let finding = SYNTAX.at(at, message);
             self.findings.push(finding.related(open, "`act_settings` starts here"));
             if self.tokens.first().is_some_and(|token| !token.piece.text.contains(':')) {
                 self.skip_block();

@@ -30,11 +30,8 @@ impl Parser<'_, '_> {
                 if name == "enchantment_unremovable"
                     && self.draft.record.text("enchantment").is_none()
                 {
-                    self.undocumented(
-                        at,
-                        "there is no `enchantment` above this",
-                        "it belongs after `enchantment NAME`",
-                    );
+                    let message = "there is no `enchantment` above this";
+                    self.undocumented(at, message, "it belongs after `enchantment NAME`");
                 }
                 let extra = self.lexer.take(self.lexer.code());
                 if !extra.is_empty() {

@@ -29,11 +29,8 @@ impl<'a> Parser<'a, '_> {
         self.nested(|this| {
             let condition = this.chain(0)?;
             let Some(mark) = this.lexer.eat("?") else { return Ok(condition) };
-            this.undocumented(
-                mark.span,
-                "the guide has no `?:` operator",
-                "use a select, `[index: a, b]`, or `if`",
-            );
+            let message = "the guide has no `?:` operator";
+            this.undocumented(mark.span, message, "use a select, `[index: a, b]`, or `if`");
             let yes = this.expression()?;
             this.expect(":", mark.span)?;
             let operands = vec![condition, yes, this.expression()?];
@@ -224,21 +221,17 @@ impl<'a> Parser<'a, '_> {
 
     fn number(&mut self, typed: Piece) -> ExprKind<'a> {
         if typed.text.contains('.') {
-            self.undocumented(
-                typed.span,
-                "scripts have whole numbers only",
-                "scale it up, or round it",
-            );
+            let message = "scripts have whole numbers only";
+            self.undocumented(typed.span, message, "scale it up, or round it");
             return ExprKind::Decimal(typed.text.parse::<f64>().unwrap_or_default().min(f64::MAX));
         }
 
         let int = typed.text.parse().unwrap_or(i64::MAX);
         // One more, because a minus may stand in front.
         if int > i64::from(i32::MAX) + 1 {
-            self.findings.push(OUT_OF_RANGE.at(
-                typed.span,
-                "this is probably more than the game can count: it does not fit in 32 bits",
-            ));
+            let message =
+                "this is probably more than the game can count: it does not fit in 32 bits";
+            self.findings.push(OUT_OF_RANGE.at(typed.span, message));
         }
         ExprKind::Int(int)
     }

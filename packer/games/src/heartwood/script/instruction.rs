@@ -291,10 +291,9 @@ impl<'a> Parser<'a, '_> {
                     matches!(args[..], [Expr { kind: ExprKind::Variable(_), .. }]) && !several;
                 let found = self.lexer.peek().1;
                 if quotes && found.text.starts_with(char::is_alphabetic) {
-                    let finding = SYNTAX.at(
-                        found.span,
-                        format!("expected the end of the line, and found `{}`", shown(found.text)),
-                    );
+                    let message =
+                        format!("expected the end of the line, and found `{}`", shown(found.text));
+                    let finding = SYNTAX.at(found.span, message);
                     self.findings.push(
                         finding.help("this instruction takes an expression, so text needs quotes"),
                     );

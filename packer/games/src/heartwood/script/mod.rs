@@ -115,7 +115,9 @@ pub(super) fn link(mut scripts: ScriptFacts, context: &Context, reading: &mut Re
     expand::constants_are_used(context, reading);
     variables::check(&scripts.list, context, reading);
     labels::check(&scripts.list, &constants, reading);
-    story::check(&scripts.list, &constants, context, reading);
+    let (findings, overridden) = story::check(&scripts.list, &constants, context, reading);
+    reading.findings.append(findings);
+    reading.overridden = overridden;
     drawing::events_fit_their_uses(&scripts.list, context, reading);
     scripts.globals.add_to(reading, context);
     program::assemble(scripts.list, context, reading)

@@ -3,7 +3,7 @@
 use compact_str::format_compact;
 use modpacker_core::schema::Schema;
 use modpacker_core::{Name, StoredRecord, shown};
-use modpacker_script::flow::Semantics;
+use modpacker_script::flow::{Dialect, Semantics};
 use modpacker_script::play::{Machine, Runtime, Story, Value};
 
 pub(in super::super) struct HeartwoodRuntime;
@@ -13,38 +13,22 @@ impl Semantics for HeartwoodRuntime {
         &modpacker_schemas::HEARTWOOD
     }
 
-    fn allows_unset_variables(&self) -> bool {
-        false
-    }
-
-    fn skips_failed_jumps(&self) -> bool {
-        false
-    }
-
-    fn pastes_lines(&self) -> bool {
-        false
+    fn dialect(&self) -> &'static Dialect {
+        &Dialect {
+            allows_unset_variables: false,
+            skips_failed_jumps: false,
+            pastes_lines: false,
+            has_locals: true,
+            has_types: true,
+            runs_beside_scripts: false,
+            ignores_division_by_zero: false,
+        }
     }
 }
 
 impl Runtime for HeartwoodRuntime {
     fn function(&self, machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
         function(machine, name, args)
-    }
-
-    fn has_locals(&self) -> bool {
-        true
-    }
-
-    fn has_types(&self) -> bool {
-        true
-    }
-
-    fn runs_beside_scripts(&self) -> bool {
-        false
-    }
-
-    fn ignores_division_by_zero(&self) -> bool {
-        false
     }
 
     fn outcomes(&self) -> &'static [(&'static str, &'static str)] {

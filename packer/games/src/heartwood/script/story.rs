@@ -28,12 +28,13 @@ pub(super) fn note(body: &[Statement], facts: &mut Facts) {
     });
 }
 
+/// Also gives the positions of the records that another one overrides.
 pub(super) fn check(
     scripts: &[Script],
     constants: &Constants,
     context: &Context,
-    reading: &mut Reading,
-) {
+    reading: &Reading,
+) -> (Findings, Vec<u32>) {
     let record = |script: &Script| &reading.stored[script.record as usize];
     let events =
         || scripts.iter().enumerate().filter(|(_, script)| record(script).table == "events");
@@ -53,6 +54,7 @@ pub(super) fn check(
             }
         }
     }
+
     let mut findings = Findings::default();
     quests::check(scripts, &edges, &mut findings);
     events_get_their_arguments(scripts, &edges, &reading.stored, &mut findings);
@@ -73,14 +75,7 @@ pub(super) fn check(
         Script::with_facts(scripts).flat_map(|(_, facts)| &facts.unclear).map(|name| name.as_str()),
     );
 
-    // Of several events with one id, the last that is marked `override` counts.
-    let overriding = events().filter(|(_, event)| event.attributes.overrides);
-    let winners: HashMap<_, _> =
-        overriding.map(|(_, event)| (record(event).id.as_str(), event.record)).collect();
-    let losers = events().map(|(_, event)| event).filter(|event| {
-        winners.get(record(event).id.as_str()).is_some_and(|winner| *winner != event.record)
-    });
-    let overridden: Vec<_> = losers.map(|event| event.record).collect();
+    let overridden = overridden(scripts, &reading.stored);
     let replaced: HashSet<_> =
         overridden.iter().map(|at| reading.stored[*at as usize].id.as_str()).collect();
     for (_, event) in events() {
@@ -95,10 +90,20 @@ pub(super) fn check(
         }
         findings.extend(never_drawn(record, attributes, started.contains(record.id.as_str())));
     }
-    drop((started, replaced, winners));
-    drop(numbers);
-    reading.overridden = overridden;
-    reading.findings.append(findings);
+    (findings, overridden)
+}
+
+/// Of several events with one id, the last that is marked `override` counts. Gives the others' records.
+fn overridden(scripts: &[Script], records: &[StoredRecord]) -> Vec<u32> {
+    let record = |script: &Script| &records[script.record as usize];
+    let events = scripts.iter().filter(|script| record(script).table == "events");
+    let overriding = events.clone().filter(|event| event.attributes.overrides);
+    let winners: HashMap<_, _> =
+        overriding.map(|event| (record(event).id.as_str(), event.record)).collect();
+    let losers = events.filter(|event| {
+        winners.get(record(event).id.as_str()).is_some_and(|winner| *winner != event.record)
+    });
+    losers.map(|event| event.record).collect()
 }
 
 /// The guide states the error for the base game's events, and is silent on other mods'.

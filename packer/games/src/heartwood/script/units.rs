@@ -103,13 +103,8 @@ fn event<'a>(
     findings.append(parser.findings);
     let mut record = parser.draft.finish_as_written(findings);
     record.script = script_of(later, &record);
-    Some(Unit {
-        record,
-        body,
-        text: all_of(first, later),
-        expansions: parser.expansions,
-        declared: parser.declared,
-    })
+    let (expansions, declared) = (parser.expansions, parser.declared);
+    Some(Unit { record, body, text: all_of(first, later), expansions, declared })
 }
 
 fn all_of(first: Piece, later: &[Piece]) -> Span {
@@ -136,13 +131,8 @@ fn global<'a>(
     let (name, mut record) = (name?, parser.draft.finish(findings));
     (record.id, record.span) = (name.text.into(), name.span);
     let body = vec![Statement { kind: StatementKind::End(value), span: name.span }];
-    Some(Unit {
-        record,
-        body,
-        text: all_of(first, later),
-        expansions: parser.expansions,
-        declared: parser.declared,
-    })
+    let (expansions, declared) = (parser.expansions, parser.declared);
+    Some(Unit { record, body, text: all_of(first, later), expansions, declared })
 }
 
 fn outside(mut lexer: Lexer, global: Option<Span>, findings: &mut Findings) {

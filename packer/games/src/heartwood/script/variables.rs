@@ -216,10 +216,9 @@ impl<'a> Variables<'a> {
         if let Some((event, set)) = self.locals.get(name)
             && !self.updated.contains(name)
         {
-            let finding = LOCAL_ELSEWHERE.at(
-                at,
-                format!("`{name}` is a local of the event `{event}`, and has no value here"),
-            );
+            let message =
+                format!("`{name}` is a local of the event `{event}`, and has no value here");
+            let finding = LOCAL_ELSEWHERE.at(at, message);
             findings.push(
                 finding
                     .related(*set, "it is set here")

@@ -150,10 +150,8 @@ impl<'a> Fixer<'a, '_> {
         let mut length = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
         length = rest[..length].trim_end_matches([',', ';']).len();
         let value = self.take(length);
-        let finding = SYNTAX.at(
-            name.span.to(value.span),
-            format!("the value of `{}` needs quotes", shown(name.text)),
-        );
+        let message = format!("the value of `{}` needs quotes", shown(name.text));
+        let finding = SYNTAX.at(name.span.to(value.span), message);
         let whole = follows_a_value(self.rest().trim_start_matches([',', ';']));
         if !whole || value.is_empty() || value.text.contains(['"', '=', '&']) {
             return self.stop(finding.help(format!("write `{}=\"…\"`", shown(name.text))));

@@ -14,7 +14,7 @@ use crate::built_in::Adding;
 pub(super) const ADDING: Adding = Adding { kinds, write };
 
 fn kinds(schema: &'static Schema) -> Vec<Addable<'static>> {
-    let sections = sections::NAMES.into_iter().filter(|name| !matches!(*name, "credits" | "story"));
+    let sections = sections::NAMES.into_iter().filter(|name| !sections::is_prose(name));
     let mut kinds = Vec::new();
     for table in sections.chain(["chapters", "missions"]).map(|name| &schema.tables[name]) {
         let is_file = |key: &Key| key.field.required && matches!(key.field.ty, Type::File(_));

@@ -4,7 +4,7 @@ use modpacker_core::adding::{Addition, Request, line_at};
 use modpacker_core::{Folder, Piece, StoredRecord};
 
 use super::super::cells::{self, Cell};
-use super::super::script_file::{DIRECTIVE, is_directive};
+use super::super::script_file::{DIRECTIVE, code_lines, is_directive};
 use super::super::sections;
 
 pub(super) fn number(id: &str) -> i64 {
@@ -46,7 +46,7 @@ pub(super) fn add_to_section(
             && sections::marker(line, true).and_then(sections::starting) == Some(section)
     };
     for (path, text) in request.files.iter().filter_map(|file| Some((file.path, file.text?))) {
-        let all = Vec::from_iter(said(text));
+        let all = Vec::from_iter(code_lines(text));
         let Some(close) = all.iter().position(|line| is_marker(*line, '-')) else { continue };
 
         if let [.., open, include] = all[..close]
@@ -77,11 +77,6 @@ pub(super) fn add_to_section(
         }
     }
     Ok(())
-}
-
-/// The lines that are neither empty nor comments.
-pub(super) fn said(text: Piece<'_>) -> impl Iterator<Item = Piece<'_>> {
-    text.lines().map(Piece::trim).filter(|line| !line.is_empty() && !line.text.starts_with(';'))
 }
 
 /// The path and the text of the file that `line`, in the file at `path`, includes.

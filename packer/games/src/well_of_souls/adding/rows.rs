@@ -8,7 +8,8 @@ use modpacker_core::{Key, stem};
 
 use super::super::cells::Cell;
 use super::super::levels::PER_CLASS;
-use super::places::{RecordLine, add_to_section, number, said};
+use super::super::script_file::code_lines;
+use super::places::{RecordLine, add_to_section, number};
 
 /// The kind that stands for the rows of a class's levels 0 and 1.
 pub(super) const CLASS: &str = "class";
@@ -79,7 +80,7 @@ fn new_class(typed: &str, request: &Request) -> Result<i64, String> {
 
 /// The keyword rows of a class belong to the row above them.
 fn end_of_keywords(row: RecordLine) -> usize {
-    let after = said(row.file.split_at(row.line.range().end).1);
+    let after = code_lines(row.file.split_at(row.line.range().end).1);
     let keywords = after.take_while(|line| line.text.starts_with(char::is_alphabetic));
     keywords.last().unwrap_or(row.line).range().end
 }

@@ -85,10 +85,8 @@ fn unknown_command(line: Piece, word: Piece, reader: &Reader) -> Finding {
     }
     let commands = reader.vocabulary("commands");
     let word = if word.is_empty() { line } else { word };
-    let finding = UNKNOWN_QUEST_COMMAND.at(
-        word.span,
-        format!("`{}` is not a command, so the game skips this line", shown(word.text)),
-    );
+    let message = format!("`{}` is not a command, so the game skips this line", shown(word.text));
+    let finding = UNKNOWN_QUEST_COMMAND.at(word.span, message);
     let (start, after) = word.until(|c| matches!(c, '@' | '-' | '+' | '#'));
     if !after.is_empty() && codes::form(commands, start.text).is_some() {
         let fixed = format!("{} {}", start.text, after.text);

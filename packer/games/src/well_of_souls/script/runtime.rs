@@ -4,7 +4,7 @@ use compact_str::format_compact;
 use modpacker_core::scalar::{leading, number};
 use modpacker_core::schema::{Form, Schema};
 use modpacker_core::{FileId, Folder, Loader, Name, Piece, fold};
-use modpacker_script::flow::{Semantics, Step};
+use modpacker_script::flow::{Dialect, Semantics, Step};
 use modpacker_script::play::{Machine, Runtime, Story, Value};
 
 use super::{cookies, hero, parse};
@@ -18,38 +18,22 @@ impl Semantics for WorldRuntime {
         &modpacker_schemas::WELL_OF_SOULS
     }
 
-    fn allows_unset_variables(&self) -> bool {
-        true
-    }
-
-    fn skips_failed_jumps(&self) -> bool {
-        true
-    }
-
-    fn pastes_lines(&self) -> bool {
-        true
+    fn dialect(&self) -> &'static Dialect {
+        &Dialect {
+            allows_unset_variables: true,
+            skips_failed_jumps: true,
+            pastes_lines: true,
+            has_locals: false,
+            has_types: false,
+            runs_beside_scripts: true,
+            ignores_division_by_zero: true,
+        }
     }
 }
 
 impl Runtime for WorldRuntime {
     fn function(&self, machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
         function(machine, name, args)
-    }
-
-    fn has_locals(&self) -> bool {
-        false
-    }
-
-    fn has_types(&self) -> bool {
-        false
-    }
-
-    fn runs_beside_scripts(&self) -> bool {
-        true
-    }
-
-    fn ignores_division_by_zero(&self) -> bool {
-        true
     }
 
     fn outcomes(&self) -> &'static [(&'static str, &'static str)] {

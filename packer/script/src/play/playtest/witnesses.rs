@@ -211,5 +211,5 @@ pub(super) fn waiting_scripts(machine: &Machine) -> impl Iterator<Item = Name> {
 fn as_given(value: &Value, story: &Story) -> Option<Value> {
     let Value::Text(text) = value else { return Some(value.clone()) };
     let given = story.given_value(text);
-    if given == *value || !story.runtime.has_types() { Some(given) } else { None }
+    if given == *value || !story.dialect.has_types { Some(given) } else { None }
 }

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use crate::intern;
-use foldhash::HashMap;
-
 use super::{FileId, Name, Span, nearest, one_of, plural, shown};
+use crate::intern;
 use crate::schema::Severity;
 
 /// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
@@ -67,7 +65,7 @@ impl Rule {
             meant: None,
             unlisted: None,
             is_probably_the_games: false,
-            clue: None,
+            hint: None,
             cascade: None,
         }
     }
@@ -118,7 +116,7 @@ pub struct Finding<At = Span> {
     pub unlisted: Option<Box<(String, String)>>,
     /// Nothing suggests that the `unlisted` id is a mistake, so `--write-known` lists it.
     pub is_probably_the_games: bool,
-    pub clue: Option<Box<Clue>>,
+    pub hint: Option<Box<CascadeHint>>,
     pub cascade: Option<Cascade>,
 }
 
@@ -131,19 +129,19 @@ pub enum Cascade {
 
 /// What ties a finding to others that come of the same mistake.
 #[derive(Clone, Debug)]
-pub enum Clue {
+pub enum CascadeHint {
     /// Its line may have been the first of a record of one of these kinds, which is then lost.
-    Loses(Vec<&'static str>),
+    LostRecord(Vec<&'static str>),
     /// A name is not found. `meant` is a definition with a near name that nothing else uses.
-    Wants {
+    UnknownName {
         kind: &'static str,
         name: Name,
         meant: Option<Span>,
     },
     /// It would not stand if some other line named this.
-    Concerns(Name),
+    UnusedName(Name),
     /// The same for a line of its own record.
-    ConcernsHere(Name),
+    UnusedInRecord(Name),
     /// It would not stand if some line set this.
     Unset(Name),
     /// The record with this id names no file where it needs one.
@@ -246,28 +244,28 @@ impl<At> Finding<At> {
     }
 
     #[must_use]
-    pub fn clue(self, clue: Clue) -> Self {
-        Self { clue: Some(clue.into()), ..self }
+    pub fn hint(self, hint: CascadeHint) -> Self {
+        Self { hint: Some(hint.into()), ..self }
     }
 
     #[must_use]
-    pub fn loses(self, kinds: &[&'static str]) -> Self {
-        self.clue(Clue::Loses(kinds.into()))
+    pub fn may_lose_record(self, kinds: &[&'static str]) -> Self {
+        self.hint(CascadeHint::LostRecord(kinds.into()))
     }
 
     #[must_use]
-    pub fn wants(self, kind: &'static str, name: &str, meant: Option<Span>) -> Self {
-        self.clue(Clue::Wants { kind, name: name.into(), meant })
+    pub fn about_unknown(self, kind: &'static str, name: &str, meant: Option<Span>) -> Self {
+        self.hint(CascadeHint::UnknownName { kind, name: name.into(), meant })
     }
 
     #[must_use]
-    pub fn concerns(self, name: &str) -> Self {
-        self.clue(Clue::Concerns(name.into()))
+    pub fn unless_named(self, name: &str) -> Self {
+        self.hint(CascadeHint::UnusedName(name.into()))
     }
 
     #[must_use]
-    pub fn concerns_here(self, name: &str) -> Self {
-        self.clue(Clue::ConcernsHere(name.into()))
+    pub fn unless_named_in_record(self, name: &str) -> Self {
+        self.hint(CascadeHint::UnusedInRecord(name.into()))
     }
 
     pub fn map<To>(self, mut place: impl FnMut(At) -> To) -> Finding<To> {
@@ -285,74 +283,8 @@ impl<At> Finding<At> {
             unlisted: self.unlisted,
             is_probably_the_games: self.is_probably_the_games,
             cascade: self.cascade,
-            clue: None,
+            hint: None,
             fix: self.fix.map(|fix| Box::new(Fix { at: place(fix.at), text: fix.text })),
         }
-    }
-}
-
-/// Findings past this many of one rule and severity are dropped, which bounds memory.
-pub const MAX_PER_RULE: usize = 100_000;
-
-#[derive(Clone, Debug, Default)]
-pub struct Findings {
-    list: Vec<Finding>,
-    counts: HashMap<(&'static str, Severity), usize>,
-}
-
-impl Findings {
-    pub fn push(&mut self, mut finding: Finding) {
-        let count = self.counts.entry((finding.rule.name, finding.severity)).or_default();
-        *count += 1;
-        if *count == MAX_PER_RULE {
-            let help = format!("at most {MAX_PER_RULE} findings of one rule are listed");
-            // It may have been the last of a shorter list too.
-            if !finding.help.contains(&help) {
-                finding.help.push(help);
-            }
-        }
-        if *count <= MAX_PER_RULE {
-            self.list.push(finding);
-        }
-    }
-
-    pub fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        findings.into_iter().for_each(|finding| self.push(finding));
-    }
-
-    pub fn len(&self) -> usize {
-        self.list.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Finding> {
-        self.list.iter()
-    }
-
-    pub fn append(&mut self, other: Findings) {
-        if self.list.is_empty() {
-            *self = other;
-        } else {
-            self.extend(other.list);
-        }
-    }
-
-    /// In order of place. Text that was read several times gives each finding once.
-    pub fn into_sorted(self) -> Vec<Finding> {
-        Self::sorted(self.list)
-    }
-
-    pub(super) fn sorted(mut list: Vec<Finding>) -> Vec<Finding> {
-        fn key(finding: &Finding) -> (Span, Severity, &str, &str) {
-            (finding.at, finding.severity, finding.rule.name, &finding.message)
-        }
-        if !list.is_sorted_by_key(key) {
-            list.sort_by(|a, b| key(a).cmp(&key(b)));
-        }
-        list.dedup_by(|a, b| key(a) == key(b));
-        list
     }
 }

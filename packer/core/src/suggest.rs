@@ -24,6 +24,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         if word.len().abs_diff(candidate.len()) > allowed * 2 {
             return None;
         }
+
         // Each edit brings or takes at most one kind of letter, which rules most words out cheaply.
         let theirs = self::letters(candidate);
         let unshared = (letters & !theirs).count_ones().max((theirs & !letters).count_ones());
@@ -34,11 +35,10 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         // Of two that are equally near, people seldom mistype the first letter.
         let starts_otherwise =
             !word.starts_with(|c: char| candidate.starts_with([c, c.to_ascii_uppercase()]));
-        (distance <= allowed && distance < candidate.chars().count()).then_some((
-            distance,
-            starts_otherwise,
-            candidate,
-        ))
+        if distance > allowed || distance >= candidate.chars().count() {
+            return None;
+        }
+        Some((distance, starts_otherwise, candidate))
     });
     near.min().map(|(.., candidate)| candidate)
 }

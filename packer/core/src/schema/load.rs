@@ -26,6 +26,7 @@ impl Schema {
         {
             vocabularies.insert((*name).to_owned(), parse(name, text)?);
         }
+
         let mut schema = Self {
             name,
             settings: parse("game", text("game"))?,
@@ -56,6 +57,7 @@ impl Schema {
             }
             self.check_fields(&at, &table.fields, &mut faults);
         }
+
         for (name, vocabulary) in &self.vocabularies {
             for (word, form) in &vocabulary.forms {
                 let at = format!("{name}.{word}");
@@ -75,7 +77,9 @@ impl Schema {
     fn check_fields(&self, above: &str, fields: &FieldSet, faults: &mut Vec<Fault>) {
         for (name, field) in fields {
             let at = format!("{above}.{name}");
-            faults.extend(self.fault_in(field).map(|message| Fault { at: at.clone(), message }));
+            if let Some(message) = self.fault_in(field) {
+                faults.push(Fault { at: at.clone(), message });
+            }
             self.check_fields(&at, field.fields(), faults);
         }
     }

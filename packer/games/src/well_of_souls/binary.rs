@@ -69,6 +69,7 @@ fn link(record: &[u8], page: Option<CodePage>) -> Fields {
             link.insert(name, file);
         }
     }
+
     // The fields that a kind does not use hold stale numbers.
     match int(record, 16) {
         1 | 4 => link.with("scene", int(record, 100)),
@@ -97,5 +98,5 @@ pub(super) fn painted(bitmap: &[u8]) -> Vec<i64> {
             *seen = true;
         }
     }
-    (0..).zip(seen).filter_map(|(id, seen)| seen.then_some(id)).collect()
+    (0..).zip(seen).filter(|(_, seen)| *seen).map(|(id, _)| id).collect()
 }

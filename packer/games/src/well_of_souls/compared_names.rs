@@ -5,18 +5,12 @@ use std::collections::BTreeSet;
 use modpacker_core::{Text, fold};
 
 use super::cells::Cell;
-use super::reader::{Check, Reader};
+use super::dynamic::NAME_CODES;
+use super::reader::{DeferredCheck, Reader};
 use super::world::World;
 
-/// What gives a name, in lower case, and the table of that name.
-const NAMES: [(&str, &str); 12] = [
-    ("%i", "items"),
-    ("%s", "spells"),
-    ("%t", "tokens"),
-    ("%z", "trophies"),
-    ("%m", "monsters"),
-    ("%k", "monsters"),
-    ("%c", "levels"),
+/// The starts of the cookies that give a name, in lower case, and the table of that name.
+const NAME_COOKIES: [(&str, &str); 5] = [
     ("#<item.name", "items"),
     ("#<spell.name", "spells"),
     ("#<monster.name", "monsters"),
@@ -42,9 +36,12 @@ pub(super) struct Word {
     is_search: bool,
 }
 
-/// The tables whose names `folded` gives.
-fn tables_in(folded: &str) -> impl Iterator<Item = &'static str> {
-    NAMES.into_iter().filter(|(code, _)| folded.contains(code)).map(|(_, table)| table)
+/// The tables of the names that are filled into `text`, which is in lower case.
+fn tables_named_in(text: &str) -> impl Iterator<Item = &'static str> {
+    let has_code = |letter: u8| text.contains(&format!("%{}", letter.to_ascii_lowercase() as char));
+    let codes = NAME_CODES.iter().filter(move |code| has_code(code.letter));
+    let cookies = NAME_COOKIES.iter().filter(|(start, _)| text.contains(start));
+    codes.map(|code| code.table).chain(cookies.map(|(_, table)| *table))
 }
 
 /// `cells` are what `STRCMP` or `STRSTR` compares.
@@ -54,11 +51,12 @@ pub(super) fn note(is_search: bool, cells: &[Cell], reader: &mut Reader) {
 
     for (computed, word) in [(&a, &b), (&b, &a)].into_iter().filter(|(_, word)| !word.is_empty()) {
         let word = Word { folded: word.clone(), is_search };
-        for table in tables_in(computed) {
-            reader.check_later(Check::NameTest(NameTest::Direct(table, word.clone()).into()));
+        for table in tables_named_in(computed) {
+            reader
+                .check_later(DeferredCheck::NameTest(NameTest::Direct(table, word.clone()).into()));
         }
         if computed.contains("#<") {
-            reader.check_later(Check::NameTest(NameTest::OfCookie(word).into()));
+            reader.check_later(DeferredCheck::NameTest(NameTest::OfCookie(word).into()));
         }
     }
 }
@@ -70,15 +68,15 @@ pub(super) fn note_stored(cells: &[Cell], reader: &mut Reader) {
     }
 
     for value in cells.iter().skip(1) {
-        for table in tables_in(&fold(value.piece.text)) {
-            reader.check_later(Check::NameTest(NameTest::Stored(table).into()));
+        for table in tables_named_in(&fold(value.piece.text)) {
+            reader.check_later(DeferredCheck::NameTest(NameTest::Stored(table).into()));
         }
     }
 }
 
 pub(super) fn keep_untranslated(world: &mut World) {
     let tests = BTreeSet::from_iter(world.checks.iter().filter_map(|check| match check {
-        Check::NameTest(test) => Some(&**test),
+        DeferredCheck::NameTest(test) => Some(&**test),
         _ => None,
     }));
 

@@ -5,10 +5,10 @@ use modpacker_core::schema::Severity;
 use modpacker_core::{Record, shown, spelling};
 use modpacker_format::Fields;
 
+use super::binary;
 use super::ini::{self, Section};
 use super::rules::WORLD_SIGNATURE;
 use super::world::World;
-use super::{binary, settings};
 
 const SIGNATURE_SIZE: usize = 1192;
 const SIGN_AGAIN: &str = "run `/version` in the game, and then pack";
@@ -24,9 +24,10 @@ pub(super) fn read(world: &mut World) {
             "patches" => {
                 patches.extend(entries.iter().map(|(from, url)| (from.text.to_owned(), url.text)))
             }
-            _ => settings::report_section(*name, "`[world]` and `[patches]`", world),
+            _ => ini::report_section(*name, "`[world]` and `[patches]`", world),
         }
     }
+
     let signed = signature(records.first(), world);
     if let Some(record) = records.first_mut() {
         let given = |key: &str| Some((record.text(key)?.to_owned(), record.span_of(key)));
@@ -44,7 +45,7 @@ pub(super) fn read(world: &mut World) {
     } else if let Some(file) = folder.find("world.ini") {
         let finding = MISSING_FIELD
             .at(file.whole(), "`world.ini` has no `[world]` section")
-            .wants("world", "[world]", None);
+            .about_unknown("world", "[world]", None);
         world.report(finding.help("it gives the world's `name` and `version`"));
     } else if let Some(file) = folder.find("quest.txt") {
         let message =
@@ -57,7 +58,8 @@ pub(super) fn read(world: &mut World) {
 }
 
 fn decimal(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    if is_plain { text.parse().ok() } else { None }
 }
 
 /// What `world.ver` says, compared with the `[world]` section.
@@ -79,14 +81,15 @@ fn signature(section: Option<&Record>, world: &mut World) -> Option<Fields> {
     let section = section?;
     let build = format!("{:X}", binary::int(&bytes, 0xa4));
     // The game shows four decimals.
-    let other_version =
-        |text: &&str| decimal(text).is_some_and(|it| (it - version).abs() >= 0.00005);
-    let other_build = |text: &&str| build != "0" && !text.eq_ignore_ascii_case(&build);
-    let differs = (section
-        .text("version")
-        .filter(other_version)
-        .map(|text| ("version", text, version.to_string())))
-    .or_else(|| section.text("wos").filter(other_build).map(|text| ("wos", text, build.clone())));
+    let differs = match (section.text("version"), section.text("wos")) {
+        (Some(text), _) if decimal(text).is_some_and(|it| (it - version).abs() >= 0.00005) => {
+            Some(("version", text, version.to_string()))
+        }
+        (_, Some(text)) if build != "0" && !text.eq_ignore_ascii_case(&build) => {
+            Some(("wos", text, build.clone()))
+        }
+        _ => None,
+    };
     if let Some((key, text, signed)) = differs {
         let message = format!(
             "`{key}` is {} here, but `world.ver` was signed with {}",
@@ -95,10 +98,8 @@ fn signature(section: Option<&Record>, world: &mut World) -> Option<Fields> {
         );
         world.report(WORLD_SIGNATURE.at(section.span_of(key), message).help(SIGN_AGAIN));
     }
+
+    let name_at = |at| binary::text(&bytes, at, 64, world.context.folder.code_page);
     let signed = Fields::new().with("version", version).with("wos", build);
-    Some(
-        signed
-            .with("creator", binary::text(&bytes, 0x18, 64, world.context.folder.code_page))
-            .with("signer", binary::text(&bytes, 0x60, 64, world.context.folder.code_page)),
-    )
+    Some(signed.with("creator", name_at(0x18)).with("signer", name_at(0x60)))
 }

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use modpacker_core::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
-use modpacker_core::schema::TypeName;
+use modpacker_core::rules::{REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE};
+use modpacker_core::schema::{Severity, TypeName};
 use modpacker_core::{FileId, Piece, Record, a, fold, nearest, shown};
+use modpacker_format::Value;
 
 use super::rules::STRAY_WORLD_LINE;
-use super::scalars::Setting;
+use super::scalars::{self, ValueContext};
+use super::script_file::{code_lines, is_directive};
 use super::world::World;
 use super::{columns, texts};
 use crate::aliases::Key;
@@ -26,10 +28,13 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
     let (file, stem) = (world.context.folder.find(name)?, name.trim_end_matches(".ini"));
     let text = world.open(file, stem)?;
     let mut tables = world.context.schema.tables.keys();
-    world.reading.starts_in.extend(tables.find(|it| it.starts_with(stem)).map(|it| (file, &**it)));
+    if let Some(table) = tables.find(|it| it.starts_with(stem)) {
+        world.reading.starts_in.insert(file, table);
+    }
+
     let mut sections: Vec<Section> = Vec::new();
     let (mut keys, mut headless) = (HashMap::new(), false);
-    for line in text.lines().map(Piece::trim).filter(|line| !line.text.starts_with(';')) {
+    for line in code_lines(text) {
         if let Some(header) = line.strip_prefix("[") {
             sections
                 .push(Section { name: header.until(|c| c == ']').0.trim(), entries: Vec::new() });
@@ -47,7 +52,7 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
             }
         } else if line.text.contains(char::is_alphanumeric) {
             let (why, help) = match sections.last() {
-                _ if super::script_file::is_directive(line.text) => {
+                _ if is_directive(line.text) => {
                     ("INI files cannot include others", "paste the lines in")
                 }
                 None if std::mem::replace(&mut headless, true) => continue,
@@ -65,9 +70,9 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
                 .help(help);
             let may_be_heading = sections.is_empty() || line.text.contains(['[', ']']);
             world.report(if may_be_heading {
-                finding.loses(&sections_of(line.span.file, world))
+                finding.may_lose_record(&sections_of(line.span.file, world))
             } else {
-                finding.loses(&[KEYS])
+                finding.may_lose_record(&[KEYS])
             });
         }
     }
@@ -103,8 +108,8 @@ pub(super) fn record(
         let record = &mut draft.record;
         world.read(record, |reader| reader.value_text(key, written, texts::to_end_of_line));
         if !written.is_empty()
-            && let Some(node) =
-                world.read(record, |reader| columns::value(key, written, Setting::Table, reader))
+            && let Some(node) = world
+                .read(record, |reader| columns::value(key, written, ValueContext::Table, reader))
         {
             record.fields.insert(key.name, node.value());
             record.spans.push((key.name, written.span));
@@ -114,8 +119,28 @@ pub(super) fn record(
 }
 
 /// The table whose ids are the sections of an INI file.
-pub(super) fn sections_of(file: FileId, world: &World) -> Vec<&'static str> {
+fn sections_of(file: FileId, world: &World) -> Vec<&'static str> {
     let name = fold(world.context.folder.entry(file).name());
     let tables = world.context.schema.tables.keys().map(String::as_str);
     tables.filter(|table| name.strip_suffix(".ini") == Some(table)).collect()
+}
+
+pub(super) fn report_section(name: Piece, wanted: &str, world: &mut World) {
+    let message = format!("the game never reads the section `[{}]`", shown(name.text));
+    let finding =
+        UNKNOWN_VALUE.at(name.span, message).may_lose_record(&sections_of(name.span.file, world));
+    // A section without a name is a blank form that waits to be filled in.
+    let severity = if name.is_empty() { Severity::Note } else { Severity::Warning };
+    world.report(finding.severity(severity).help(format!("this file's sections are {wanted}")));
+}
+
+pub(super) fn value(
+    key: Key,
+    written: Piece,
+    record: &mut Record,
+    world: &mut World,
+) -> Option<Value> {
+    world
+        .read(record, |reader| scalars::read(key, written, ValueContext::Table, reader))
+        .map(|node| node.value())
 }

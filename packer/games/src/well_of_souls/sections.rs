@@ -2,7 +2,7 @@
 
 use modpacker_core::{Piece, nearest, plural, shown};
 
-use super::line::Line;
+use super::line::ScriptLine;
 use super::rules::{SECTION_MARKER, STRAY_WORLD_LINE, UNCLOSED_SECTION};
 use super::script_file::is_directive;
 use super::world::World;
@@ -14,6 +14,11 @@ pub(super) const NAMES: [&str; 16] = [
 
 pub(super) fn is_name(word: &str) -> bool {
     NAMES.iter().any(|name| name.eq_ignore_ascii_case(word))
+}
+
+/// Whether the section holds free text, and no rows.
+pub(super) fn is_prose(name: &str) -> bool {
+    matches!(name, "credits" | "story")
 }
 
 /// The game takes any word that starts with a section's name for that section.
@@ -31,10 +36,10 @@ struct Open<'a> {
 
 /// The lines of each section, by the name of its table.
 pub(super) fn split<'a>(
-    lines: &[Line<'a>],
+    lines: &[ScriptLine<'a>],
     world: &mut World,
-) -> Vec<(&'static str, Vec<Line<'a>>)> {
-    let mut sections: Vec<(&str, Vec<Line>)> = Vec::new();
+) -> Vec<(&'static str, Vec<ScriptLine<'a>>)> {
+    let mut sections: Vec<(&str, Vec<ScriptLine>)> = Vec::new();
     let mut open: Option<Open> = None;
     let mut strays = Vec::new();
     let mut last_file = None;
@@ -49,12 +54,14 @@ pub(super) fn split<'a>(
             world.lost_tables.extend(table);
             continue;
         }
-        let word = marker(*line, matches!(table, Some("credits" | "story")));
+
+        let word = marker(*line, table.is_some_and(is_prose));
         // Inside a section, a word that is like no section's name is just a bad line.
         let word = word.filter(|word| {
             table.is_none() || starting(word).or_else(|| nearest(word, NAMES)).is_some()
         });
-        if let Some((name, opens)) = word.is_none().then(|| garbled(*line, open.as_ref())).flatten()
+        if word.is_none()
+            && let Some((name, opens)) = garbled(*line, open.as_ref())
         {
             let meant = format!("{}{}", if opens { '+' } else { '-' }, name.to_uppercase());
             let message = format!(
@@ -64,12 +71,13 @@ pub(super) fn split<'a>(
             );
             world.report(SECTION_MARKER.at(line.span, message).suggest(Some(&meant)));
             report_strays(&mut strays, world);
-            open = opens.then_some(Open { table: Some(name), marker: *line });
+            open = if opens { Some(Open { table: Some(name), marker: *line }) } else { None };
             if sections.iter().all(|section| section.0 != name) {
                 sections.push((name, Vec::new()));
             }
             continue;
         }
+
         let Some(word) = word else {
             match sections.iter_mut().rfind(|section| Some(section.0) == table) {
                 Some((_, lines)) => lines.push(line),
@@ -104,7 +112,9 @@ pub(super) fn split<'a>(
                 }
             } else {
                 openings.push(line.span);
-                sections.extend(named.map(|name| (name, Vec::new())));
+                if let Some(name) = named {
+                    sections.push((name, Vec::new()));
+                }
             }
         } else if let (Some(name), None) = (exact, &open) {
             let help = format!("put `+{}` above its first row", name.to_uppercase());
@@ -132,7 +142,7 @@ pub(super) fn after<'a>(
     line: Piece<'a>,
     open: Option<&'static str>,
 ) -> Option<(&'a str, Option<&'static str>)> {
-    let word = marker(line, matches!(open, Some("credits" | "story")))?;
+    let word = marker(line, open.is_some_and(is_prose))?;
     match starting(word) {
         Some(name) if line.text.starts_with('+') => Some((word, Some(name))),
         Some(_) => Some((word, None)),
@@ -148,7 +158,7 @@ pub(super) fn marker<'a>(line: Piece<'a>, prose: bool) -> Option<&'a str> {
     let after = after.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
     let alone = after.is_empty() || after.starts_with(';');
     let marks = if prose { is_name(word) && alone } else { is_name(word) || alone };
-    (marks && !word.is_empty()).then_some(word)
+    if marks && !word.is_empty() { Some(word) } else { None }
 }
 
 /// The section that `line` was meant to open, or else to close, though it lacks its sign or has a
@@ -162,26 +172,23 @@ fn garbled(line: Piece, open: Option<&Open>) -> Option<(&'static str, bool)> {
     let is_signed = line.text.chars().take(2).any(|c| matches!(c, '+' | '-'));
     let letters = || line.text.replace(|c: char| !c.is_alphabetic(), "");
     match open.map(|open| open.table) {
-        None => Some((nearest(&letters(), NAMES)?, true)).filter(|_| {
-            !line.text.starts_with(['-', '@'])
-                && (is_signed || line.text.matches(char::is_lowercase).count() < 2)
-        }),
+        None if line.text.starts_with(['-', '@']) => None,
+        None if is_signed || line.text.matches(char::is_lowercase).count() < 2 => {
+            Some((nearest(&letters(), NAMES)?, true))
+        }
         // A line of prose or of a script may well be such a word.
         Some(Some(name @ ("credits" | "story" | "scenes"))) => {
-            let is_meant = line
-                .text
-                .trim_start_matches([',', '.'])
-                .bytes()
-                .eq(name.bytes().map(|it| it.to_ascii_uppercase()))
-                || is_signed
-                    && !line.text.chars().any(char::is_lowercase)
-                    && nearest(&letters(), [name]).is_some();
-            is_meant.then_some((name, false))
+            let bare = line.text.trim_start_matches([',', '.']);
+            let is_unsigned = bare.bytes().eq(name.bytes().map(|it| it.to_ascii_uppercase()));
+            let is_mistyped = is_signed
+                && !line.text.chars().any(char::is_lowercase)
+                && nearest(&letters(), [name]).is_some();
+            if is_unsigned || is_mistyped { Some((name, false)) } else { None }
         }
         Some(Some(name)) if is_signed || !line.text.contains(' ') => {
             Some((nearest(&letters(), [name])?, false))
         }
-        Some(_) => None,
+        _ => None,
     }
 }
 
@@ -193,7 +200,7 @@ fn report_unclosed(open: Option<Open>, world: &mut World) {
     }
 }
 
-fn report_strays(strays: &mut Vec<Line>, world: &mut World) {
+fn report_strays(strays: &mut Vec<ScriptLine>, world: &mut World) {
     strays.retain(|line| line.text.contains(char::is_alphanumeric));
     if let Some(first) = strays.first() {
         let message =

@@ -4,7 +4,7 @@ use modpacker_core::{Name, shown};
 
 use super::beat::Stop;
 use super::machine::{Frame, Stage};
-use super::{BeatKind, Machine, Value};
+use super::{Machine, Value};
 use crate::flow::{Op, Scope, Target};
 
 const MAX_CALL_DEPTH: usize = 1000;
@@ -12,42 +12,45 @@ const MAX_CALL_DEPTH: usize = 1000;
 impl Machine<'_> {
     pub(super) fn execute_step(&mut self, position: usize) -> Result<(), Stop> {
         let (story, step) = (self.story, self.story.steps.all[position]);
-        let Some(template) = step.template.as_ref().filter(|_| !matches!(*step.op, Op::Skip))
-        else {
-            return self.execute(&step.op);
-        };
-        let filled_in = story.read_line(&self.text(template)?);
-        self.execute(filled_in.as_ref().unwrap_or(&step.op))
+        if let Some(template) = &step.template
+            && !matches!(*step.op, Op::Skip)
+            && let Some(filled_in) = story.read_line(&self.text(template)?)
+        {
+            return self.execute(&filled_in);
+        }
+        self.execute(&step.op)
     }
 
     pub(super) fn execute(&mut self, op: &Op) -> Result<(), Stop> {
         match op {
             Op::Label(..) | Op::Skip => {}
-            Op::Unknown { .. } => {
-                self.show(BeatKind::Remark, "this line is not understood, and is skipped".into())
-            }
+            Op::Unknown { .. } => self.remark("this line is not understood, and is skipped"),
             Op::Set { scope, name, value } => {
                 let (name, value) = (self.text(name)?, self.evaluate(value)?);
                 match scope {
-                    Scope::Local => drop(self.locals.insert(name.into(), value)),
-                    Scope::Global => drop(self.globals.insert(name.into(), value)),
+                    Scope::Local => {
+                        self.locals.insert(name.into(), value);
+                    }
+                    Scope::Global => {
+                        self.globals.insert(name.into(), value);
+                    }
                     Scope::Shared => self.set_variable(name.into(), value)?,
                 }
             }
             Op::Compare(compared) => self.memory.last_result = self.evaluate(compared)?.number(),
             Op::Give { kind, operands, takes, .. } => {
-                let (id, amount) =
-                    (self.text(&operands[0])?, self.evaluate(&operands[1])?.number());
+                let id = self.text(&operands[0])?;
+                let amount = self.evaluate(&operands[1])?.number();
                 if !takes && self.is_computed(&operands[0]) && self.story.lacks(kind, &id) {
-                    self.remark(
-                        format!("the mod has no {}", shown(&self.story.describe(kind, &id))),
-                        true,
-                    );
+                    let thing = self.story.describe(kind, &id);
+                    self.remark_on_problem(format!("the mod has no {}", shown(&thing)), true);
                 }
                 self.give(kind, &id, if *takes { amount.saturating_neg() } else { amount });
             }
             Op::Do { name, form, args, may_end } => {
-                self.waits += usize::from(*may_end && self.story.runtime.runs_beside_scripts());
+                if *may_end && self.story.dialect.runs_beside_scripts {
+                    self.waits += 1;
+                }
                 self.instruction(name, form, args)?
             }
             Op::Jump { to, args } => {
@@ -77,15 +80,14 @@ impl Machine<'_> {
                 self.leave(values)?;
             }
             Op::End { leaves } => {
-                (self.next, self.frames, self.stage.is_left) = (None, Vec::new(), *leaves)
+                self.next = None;
+                self.frames.clear();
+                self.stage.is_left = *leaves;
             }
             Op::RunOn => {
                 self.next = self.next.filter(|&next| next < self.story.steps.len());
                 if self.next.is_some() {
-                    self.show(
-                        BeatKind::Remark,
-                        "nothing ends this, so it continues into the one below".into(),
-                    );
+                    self.remark("nothing ends this, so it continues into the one below");
                 }
             }
         }
@@ -116,17 +118,17 @@ impl Machine<'_> {
         let found = steps.label(script, &name);
         if found.is_none() {
             let missing = format!("there is no label `{}` here", shown(&name));
-            if !self.story.runtime.skips_failed_jumps() {
+            if !self.story.dialect.skips_failed_jumps {
                 return Err(Stop::Fault(missing));
             }
-            let is_trouble = self.is_computed(label) && !self.has_fallback();
-            self.remark(format!("{missing}, so the next line runs"), is_trouble);
+            let is_problem = self.is_computed(label) && !self.has_fallback();
+            self.remark_on_problem(format!("{missing}, so the next line runs"), is_problem);
         }
         Ok(found)
     }
 
     /// Whether the running jump has a line below it that only a miss leads to, as the default case
-    /// of a switch. An `END` there is just a habit.
+    /// of a switch. An `END` there is only a precaution.
     fn has_fallback(&self) -> bool {
         let steps = &self.story.steps;
         matches!(steps.op(self.current), Op::Jump { .. })
@@ -138,7 +140,7 @@ impl Machine<'_> {
         let (story, script) = (self.story, self.story.steps.script(id));
         if script.is_none() {
             let noun = story.schema.noun(&story.settings.table);
-            self.remark(
+            self.remark_on_problem(
                 format!("the mod has no {noun} `{}`, so that is not played", shown(id)),
                 is_computed && !story.possible.is_foreign(&story.settings.table, id),
             );
@@ -151,7 +153,7 @@ impl Machine<'_> {
         match self.find(to)? {
             Some(step) if starts_script => self.start(step, args),
             Some(step) => self.next = Some(step),
-            None if starts_script && !self.story.runtime.has_locals() => self.next = None,
+            None if starts_script && !self.story.dialect.has_locals => self.next = None,
             None if starts_script => return self.leave(Vec::new()),
             None => {}
         }
@@ -161,7 +163,7 @@ impl Machine<'_> {
     /// Goes on at the top of a script, which has locals, or else a stage, of its own.
     pub(super) fn start(&mut self, step: usize, args: Vec<Value>) {
         self.next = Some(step);
-        if self.story.runtime.has_locals() {
+        if self.story.dialect.has_locals {
             self.locals = self.story.runtime.name_arguments(args).into_iter().collect();
         } else {
             self.stage = Stage::default();
@@ -179,9 +181,10 @@ impl Machine<'_> {
                 "stopped at the limit of {MAX_CALL_DEPTH} calls within one another"
             )));
         }
+
         let locals = std::mem::take(&mut self.locals);
         self.frames.push(Frame { back_to: self.current + 1, locals, result });
-        if !self.story.runtime.has_locals() {
+        if !self.story.dialect.has_locals {
             self.next = Some(step);
             return self.hand_over(args);
         }
@@ -199,9 +202,8 @@ impl Machine<'_> {
 
     fn leave(&mut self, values: Vec<Value>) -> Result<(), Stop> {
         let Some(Frame { back_to, locals, result }) = self.frames.pop() else {
-            if self.story.runtime.skips_failed_jumps() {
-                let remark = "there is nothing to return to, so the next line runs";
-                self.show(BeatKind::Remark, remark.into());
+            if self.story.dialect.skips_failed_jumps {
+                self.remark("there is nothing to return to, so the next line runs");
             } else {
                 self.next = None;
             }
@@ -209,15 +211,12 @@ impl Machine<'_> {
         };
 
         (self.next, self.locals) = (Some(back_to), locals);
-        if !self.story.runtime.has_locals() && !values.is_empty() {
+        if !self.story.dialect.has_locals && !values.is_empty() {
             return self.hand_over(values);
         }
         if let Some(name) = result {
             if values.is_empty() {
-                self.show(
-                    BeatKind::Remark,
-                    format!("this gives no result for `{name}`, which counts as 0"),
-                );
+                self.remark(format!("this gives no result for `{name}`, which counts as 0"));
             }
             self.locals.insert(name, values.into_iter().next().unwrap_or(Value::Int(0)));
         }

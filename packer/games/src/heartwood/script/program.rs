@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use foldhash::HashSet;
 use modpacker_core::index::VARIABLES;
 use modpacker_core::schema::Role;
-use modpacker_core::{Name, Reading, Reference};
+use modpacker_core::{Reading, Reference};
 use modpacker_format::Value;
 use modpacker_script::flow::{self, Op, OutsideUse, Program, Start, Step};
 use rayon::prelude::*;
@@ -54,13 +54,11 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
         if let Some(above) = program.scripts.last_mut().filter(|above| above.id == record.id) {
             above.is_uncertain = true;
         }
+
         let Lowered { mut steps, is_uncertain, is_inert } = lowered;
         if is_inert {
-            steps = steps
-                .iter()
-                .cloned()
-                .chain([Step::unwritten(Op::Return([].into()), record.span)])
-                .collect();
+            let end = Step::unwritten(Op::Return([].into()), record.span);
+            steps = steps.iter().cloned().chain([end]).collect();
         }
         program.scripts.push(flow::Script {
             id: record.id.clone(),
@@ -70,6 +68,7 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
             is_uncertain,
         });
     }
+
     let theirs = context.neighbours("events").filter_map(|(_, event)| event.get("sets")?.as_list());
     let globals = context.neighbours("globals").map(|(name, _)| name.as_str());
     let names = theirs.flatten().filter_map(Value::as_str).chain(globals);
@@ -102,10 +101,11 @@ fn from_tables(program: &mut Program, scripts: &[Script], context: &Context, rea
             _ => {}
         }
     }
+
     // The game makes reward tables of its own from these.
     let is_wanted = |jobs: &[Value]| jobs.iter().any(|job| job.as_str() != Some("none"));
     let items =
         reading.records.iter().filter(|it| it.table == "items" && is_wanted(it.list("wanted_by")));
     program.outside.extend(items.map(|item| outside("items", &item.id, Role::Gives)));
-    program.unclear.extend(reading.unclear.iter().map(Name::clone));
+    program.unclear.extend_from_slice(&reading.unclear);
 }

@@ -8,32 +8,33 @@ use modpacker_core::schema::{Role, Severity};
 use modpacker_core::{Finding, Findings, Reading, StoredRecord, Suggester, nearest, plural, shown};
 
 use super::constants::Constants;
-use super::facts::{Attributes, Call, Edge, Facts, Script, Target};
-use super::quests;
-use super::tree::{self, Expr, Kind, Statement};
+use super::facts::{Attributes, Call, Edge, Facts, IdSource, Script};
+use super::tree::{self, Statement, StatementKind};
+use super::{operands, quests};
 use crate::aliases::Context;
 use crate::heartwood::rules::{MISSING_OVERRIDE, NEVER_DRAWN, WRONG_ARGUMENTS};
 
 /// Notes the calls in `body`.
 pub(super) fn note(body: &[Statement], facts: &mut Facts) {
     tree::visit(body, &mut |statement| {
-        if let Kind::Go { event, args, returns, .. } = &statement.kind {
+        if let StatementKind::Go { event, args, returns, .. } = &statement.kind {
             facts.calls.push(Call {
-                targets: Target::all_in(event),
+                targets: IdSource::all_in(event),
                 returns: *returns,
-                arguments: (!args.iter().any(Expr::hides_count)).then_some(args.len()),
+                arguments: operands::count(args),
                 at: event.span,
             });
         }
     });
 }
 
+/// Also gives the positions of the records that another one overrides.
 pub(super) fn check(
     scripts: &[Script],
     constants: &Constants,
     context: &Context,
-    reading: &mut Reading,
-) {
+    reading: &Reading,
+) -> (Findings, Vec<u32>) {
     let record = |script: &Script| &reading.stored[script.record as usize];
     let events =
         || scripts.iter().enumerate().filter(|(_, script)| record(script).table == "events");
@@ -53,6 +54,7 @@ pub(super) fn check(
             }
         }
     }
+
     let mut findings = Findings::default();
     quests::check(scripts, &edges, &mut findings);
     events_get_their_arguments(scripts, &edges, &reading.stored, &mut findings);
@@ -73,14 +75,7 @@ pub(super) fn check(
         Script::with_facts(scripts).flat_map(|(_, facts)| &facts.unclear).map(|name| name.as_str()),
     );
 
-    // Of several events with one id, the last that is marked `override` counts.
-    let overriding = events().filter(|(_, event)| event.attributes.overrides);
-    let winners: HashMap<_, _> =
-        overriding.map(|(_, event)| (record(event).id.as_str(), event.record)).collect();
-    let losers = events().map(|(_, event)| event).filter(|event| {
-        winners.get(record(event).id.as_str()).is_some_and(|winner| *winner != event.record)
-    });
-    let overridden: Vec<_> = losers.map(|event| event.record).collect();
+    let overridden = overridden(scripts, &reading.stored);
     let replaced: HashSet<_> =
         overridden.iter().map(|at| reading.stored[*at as usize].id.as_str()).collect();
     for (_, event) in events() {
@@ -95,10 +90,20 @@ pub(super) fn check(
         }
         findings.extend(never_drawn(record, attributes, started.contains(record.id.as_str())));
     }
-    drop((started, replaced, winners));
-    drop(numbers);
-    reading.overridden = overridden;
-    reading.findings.append(findings);
+    (findings, overridden)
+}
+
+/// Of several events with one id, the last that is marked `override` counts. Gives the others' records.
+fn overridden(scripts: &[Script], records: &[StoredRecord]) -> Vec<u32> {
+    let record = |script: &Script| &records[script.record as usize];
+    let events = scripts.iter().filter(|script| record(script).table == "events");
+    let overriding = events.clone().filter(|event| event.attributes.overrides);
+    let winners: HashMap<_, _> =
+        overriding.map(|event| (record(event).id.as_str(), event.record)).collect();
+    let losers = events.filter(|event| {
+        winners.get(record(event).id.as_str()).is_some_and(|winner| *winner != event.record)
+    });
+    losers.map(|event| event.record).collect()
 }
 
 /// The guide states the error for the base game's events, and is silent on other mods'.
@@ -174,22 +179,16 @@ fn never_drawn(event: &StoredRecord, attributes: Attributes, is_started: bool) -
     if starter || enchantment || special {
         return None;
     }
-    let missing = match (group, loc) {
+    let (missing, word) = match (group, loc) {
         (true, true) => return None,
         (false, false) if overrides => return None,
-        (false, false) => "`group` or `loc`",
-        (false, true) => "`group`",
-        (true, false) => "`loc`",
+        (false, false) => ("`group` or `loc`", "special"),
+        (false, true) => ("`group`", "group"),
+        (true, false) => ("`loc`", "loc"),
     };
     let finding = NEVER_DRAWN
-        .at(event.span, format!("the event `{id}` has no {missing}, so it is never drawn"));
-    let finding = finding.concerns_here(if loc {
-        "group"
-    } else if group {
-        "loc"
-    } else {
-        "special"
-    });
+        .at(event.span, format!("the event `{id}` has no {missing}, so it is never drawn"))
+        .unless_named_in_record(word);
     Some(if is_started && !group && !loc {
         finding.severity(Severity::Note).help("something else starts it, so mark it `special`")
     } else {

@@ -29,7 +29,9 @@ impl<'a> Fixer<'a, '_> {
     pub(super) fn start_tag(&mut self) -> Result<(), Stop> {
         self.at += 1;
         let tag = self.take(name_length(self.rest()));
-        if let Some(root) = self.root.filter(|_| self.open.is_empty()) {
+        if let Some(root) = self.root
+            && self.open.is_empty()
+        {
             let message =
                 format!("`<{}>` is outside the file's one outer element", shown(tag.text));
             let finding =
@@ -46,7 +48,8 @@ impl<'a> Fixer<'a, '_> {
             } else if rest.starts_with('>') {
                 // An `<object>` holds nothing on a board, and its pictures in an icon list.
                 let placed = tag.text == "object" && names.iter().any(|name| name.text == "left");
-                let empty_at = (placed || EMPTY.contains(&tag.text)).then_some(self.at);
+                let is_empty = placed || EMPTY.contains(&tag.text);
+                let empty_at = if is_empty { Some(self.at) } else { None };
                 self.open.push(Open { name: tag, empty_at });
                 return Ok(());
             } else if rest.is_empty() || rest.starts_with('<') {
@@ -60,13 +63,10 @@ impl<'a> Fixer<'a, '_> {
                 continue;
             }
             if !spaced && self.all.text[..self.at].ends_with(['"', '\'']) && follows_a_value(rest) {
-                self.correct(
-                    self.at..self.at,
-                    " ",
-                    "two attributes have no space between them",
-                    "put a space between them",
-                );
+                let message = "two attributes have no space between them";
+                self.correct(self.at..self.at, " ", message, "put a space between them");
             }
+
             let name = self.attribute(&names)?;
             names.push(name);
             self.namespaces += usize::from(name.text.starts_with("xmlns"));
@@ -150,14 +150,13 @@ impl<'a> Fixer<'a, '_> {
         let mut length = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
         length = rest[..length].trim_end_matches([',', ';']).len();
         let value = self.take(length);
-        let finding = SYNTAX.at(
-            name.span.to(value.span),
-            format!("the value of `{}` needs quotes", shown(name.text)),
-        );
+        let message = format!("the value of `{}` needs quotes", shown(name.text));
+        let finding = SYNTAX.at(name.span.to(value.span), message);
         let whole = follows_a_value(self.rest().trim_start_matches([',', ';']));
         if !whole || value.is_empty() || value.text.contains(['"', '=', '&']) {
             return self.stop(finding.help(format!("write `{}=\"…\"`", shown(name.text))));
         }
+
         let help = format!("write `{}=\"{}\"`", shown(name.text), shown(value.text));
         self.report(finding.help(help).fix(value.span, format!("\"{}\"", value.text)));
         self.replace(start..start, "\"");
@@ -185,6 +184,7 @@ impl<'a> Fixer<'a, '_> {
             self.replace(start..self.at, straight);
             self.replace(end..end + closing.len_utf8(), straight);
         }
+
         while let Some(next) = self.all.text.get(self.at..end).and_then(|it| it.find(['&', '<'])) {
             self.at += next;
             if self.rest().starts_with('&') { self.reference()? } else { self.bare('<', "&lt;") }

@@ -33,6 +33,8 @@ impl Reading {
 
         let mut positions = vec![None; records.len()];
         let (mut count, mut blamed) = (0, HashSet::default());
+        // Records that an include has pasted again, each with the position of the one that stays.
+        let mut copies = Vec::new();
         for keys in sorted_keys(&records) {
             let mut previous: Option<SortKey> = None;
             for key in keys {
@@ -44,6 +46,11 @@ impl Reading {
                     self.occurrences.push(definition(record));
                 } else if let Some(first) = first.filter(|first| first.id == record.id) {
                     self.report_duplicate(record, first, schema, &mut blamed);
+                    if record.span == first.span
+                        && self.included_again.contains_key(&first.span.file)
+                    {
+                        copies.push((key.number as usize, count - 1));
+                    }
                 } else {
                     positions[key.number as usize] = Some(count);
                     count += 1;
@@ -52,7 +59,15 @@ impl Reading {
             }
         }
 
+        // What a copy names stands in the text of the one that stays.
+        for &(copy, position) in &copies {
+            positions[copy] = Some(position);
+        }
         self.renumber(&positions);
+        for (copy, _) in copies {
+            positions[copy] = None;
+        }
+
         move_to(&mut records, positions, count);
         self.sorted = Records::of(records);
     }

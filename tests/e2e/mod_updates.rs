@@ -132,6 +132,7 @@ fn a_change_that_gives_an_older_mod_another_meaning_is_breaking() {
         ("game.toml", "text = {", unique, Some("`hints.rank` is `unique`")),
         ("game.toml", "['tail']", "['*']", None),
         ("game.toml", "['tail']", "['king']", Some("lost `tail` from its `repeated_ids`")),
+        ("game.toml", "[tables.loot]", "[tables.loot]\nconstants = true", Some("has `constants`")),
         ("game.toml", "was = 'pace',", "", Some("lost `pace` from its `was`")),
         ("game.toml", "curd = 'cheese'", "curd = 'tail'", Some("`curd` no longer stands for")),
     ] {

@@ -10,41 +10,44 @@ use crate::{Breaking, Change, RecordChange, Release};
 
 /// What tells a record from others when its id changes.
 #[derive(PartialEq, Eq, Hash)]
-enum Mark {
+enum Fingerprint {
     Content(Hash),
     Name(String),
 }
 
 pub(crate) fn find(changes: &[RecordChange], old: &Release, new: &Release) -> Vec<Breaking> {
-    let marks = |release: &Release, table: &str, id: &str| {
+    let fingerprints = |release: &Release, table: &str, id: &str| {
         let content = release
             .manifest
             .records
             .get(table)
             .and_then(|ids| ids.get(id))
             .copied()
-            .map(Mark::Content);
+            .map(Fingerprint::Content);
         content
             .into_iter()
-            .chain(release.display_name(table, id).map(Mark::Name))
+            .chain(release.display_name(table, id).map(Fingerprint::Name))
             .collect::<Vec<_>>()
     };
-    // Each mark that an id has gained.
+    // Each fingerprint that an id has gained.
     let mut gained = HashMap::new();
     for RecordChange { table, id, .. } in changes {
-        let before = marks(old, table, id);
-        for mark in marks(new, table, id).into_iter().filter(|mark| !before.contains(mark)) {
-            gained.entry((table, mark)).or_insert(id);
+        let before = fingerprints(old, table, id);
+        for print in
+            fingerprints(new, table, id).into_iter().filter(|print| !before.contains(print))
+        {
+            gained.entry((table, print)).or_insert(id);
         }
     }
+
     let breaking = changes.iter().filter_map(|change| {
         let RecordChange { table, id, noun, .. } = change;
         let schema =
             [old, new].iter().filter_map(|side| side.table(table)).find(|table| table.saved)?;
         let (was, is) = (old.display_name(table, id), new.display_name(table, id));
-        let moved_to = marks(old, table, id)
+        let moved_to = fingerprints(old, table, id)
             .into_iter()
-            .find_map(|mark| gained.get(&(table, mark)))
+            .find_map(|print| gained.get(&(table, print)))
             .map(|id| (*id).clone());
         let (kind, what) = match (change.change, &moved_to, &was, &is) {
             (Change::Removed, Some(to), ..) => {
@@ -74,7 +77,7 @@ pub(crate) fn find(changes: &[RecordChange], old: &Release, new: &Release) -> Ve
             id: id.clone(),
             field: None,
             kind,
-            to: moved_to.filter(|_| kind == "renamed"),
+            to: if kind == "renamed" { moved_to } else { None },
             message,
         })
     });

@@ -7,9 +7,8 @@ use modpacker_core::shown;
 use modpacker_format::Value;
 
 use crate::FieldChange;
-use crate::moves::Moves;
-
 use crate::model::Line;
+use crate::moves::Moves;
 
 /// Compares the record's script on both sides.
 type Scripts<'a> = &'a dyn Fn() -> Option<Vec<Line>>;
@@ -23,13 +22,13 @@ pub(crate) fn compare(
 ) -> Vec<FieldChange> {
     let script_field = table.and_then(|table| table.script.as_deref());
     let mut walk = Walk { script_field, scripts, moves, changes: Vec::new() };
-    walk.values(&At { table, is_named: true, ..At::default() }, old, new);
+    walk.values(&FieldPath { table, is_named: true, ..FieldPath::default() }, old, new);
     walk.changes
 }
 
 /// A place in a record.
 #[derive(Clone, Default)]
-struct At<'s> {
+struct FieldPath<'s> {
     path: String,
     label: String,
     /// No number in `label` is a mere place in a list.
@@ -41,7 +40,7 @@ struct At<'s> {
     words: String,
 }
 
-impl At<'_> {
+impl FieldPath<'_> {
     /// What `whole`, which stands here, has under `name`.
     fn field(&self, name: &str, whole: &Value) -> Self {
         let field = self.table.and_then(|table| match self.field {
@@ -99,12 +98,20 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn values(&mut self, at: &At, old: &Value, new: &Value) {
+    fn values(&mut self, at: &FieldPath, old: &Value, new: &Value) {
         let change = |own_lines: Vec<Line>| {
-            let At { path: field, label, is_named, .. } = at.clone();
+            let FieldPath { path: field, label, .. } = at.clone();
             let lines = own_lines.iter().map(|line| line.text.clone()).collect();
-            let news = is_named.then(|| news(at, old, new));
-            FieldChange { field, label, news, old: old.clone(), new: new.clone(), lines, own_lines }
+            let for_players = for_players(at, old, new);
+            FieldChange {
+                field,
+                label,
+                for_players,
+                old: old.clone(),
+                new: new.clone(),
+                lines,
+                own_lines,
+            }
         };
         let nested = |items: &[Value]| {
             items.iter().any(|item| item.as_map().is_some() || item.as_list().is_some())
@@ -135,9 +142,9 @@ impl Walk<'_> {
                 }
                 // To a player, the two ends of a range are one thing.
                 if range(old).and(range(new)).is_some() {
-                    self.changes[first..]
-                        .iter_mut()
-                        .for_each(|end| end.news = at.is_named.then(|| news(at, old, new)));
+                    for end in &mut self.changes[first..] {
+                        end.for_players = for_players(at, old, new);
+                    }
                 }
             }
             (Value::List(before), Value::List(after)) if nested(before) || nested(after) => {
@@ -192,12 +199,18 @@ fn in_words(name: &str) -> String {
 
 fn range(value: &Value) -> Option<String> {
     let (min, max) = (value.get("min")?.as_float()?, value.get("max")?.as_float()?);
-    (value.as_map()?.iter().len() == 2)
-        .then(|| if min == max { min.to_string() } else { format!("{min}–{max}") })
+    if value.as_map()?.iter().len() != 2 {
+        return None;
+    }
+    Some(if min == max { min.to_string() } else { format!("{min}–{max}") })
 }
 
 /// "damage 10–16 → 12–20". A text is never quoted, since it may be part of a story.
-fn news(at: &At, old: &Value, new: &Value) -> String {
+fn for_players(at: &FieldPath, old: &Value, new: &Value) -> Option<String> {
+    if !at.is_named {
+        return None;
+    }
+
     let ty =
         at.table.zip(at.field).map(|(table, field)| table.types.narrow(field, new).type_name());
     let figure = |value: &Value| match value {
@@ -218,10 +231,10 @@ fn news(at: &At, old: &Value, new: &Value) -> String {
         _ => range(value),
     };
     let words = shown(at.words.trim_start());
-    match (figure(old).zip(figure(new)), old, new) {
+    Some(match (figure(old).zip(figure(new)), old, new) {
         (Some((old, new)), ..) => format!("{words} {old} → {new}"),
         (_, Value::Null, _) => format!("{words} added"),
         (.., Value::Null) => format!("{words} removed"),
         _ => format!("{words} changed"),
-    }
+    })
 }

@@ -1,3 +1,5 @@
+//! Pairs the files of two releases, and finds those that differ.
+
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use modpacker_core::{Format, Game};
@@ -21,7 +23,8 @@ pub(crate) fn compare(old: &Release, new: &Release, game: &dyn Game) -> Files {
     }
     for (hash, file) in only_in(&new.manifest, &old.manifest) {
         // All empty files are alike, and that makes none a renamed other.
-        match gone.get_mut(&hash).filter(|_| file.size > 0).and_then(VecDeque::pop_front) {
+        let same = if file.size > 0 { gone.get_mut(&hash) } else { None };
+        match same.and_then(VecDeque::pop_front) {
             Some(before) => {
                 files.renamed.push(Renamed { from: before.path, to: file.path, size: file.size })
             }
@@ -33,20 +36,19 @@ pub(crate) fn compare(old: &Release, new: &Release, game: &dyn Game) -> Files {
 
     let users = Users::of(if new.records.is_some() { new } else { old }, game);
     for (path, after) in &new.manifest.files {
-        if let Some(before) =
-            old.manifest.files.get(path).filter(|before| {
-                before.blake3 != after.blake3 && original(before) != original(after)
-            })
-        {
-            files.changed.push(ChangedFile {
-                path: path.clone(),
-                old_size: before.size,
-                size: after.size,
-                only_line_ends: before.lf.unwrap_or(before.blake3)
-                    == after.lf.unwrap_or(after.blake3),
-                used_by: Format::promised_by(path).map(|_| users.of_file(path)).unwrap_or_default(),
-            });
+        let Some(before) = old.manifest.files.get(path) else { continue };
+        if before.blake3 == after.blake3 || original(before) == original(after) {
+            continue;
         }
+
+        let is_media = Format::promised_by(path).is_some();
+        files.changed.push(ChangedFile {
+            path: path.clone(),
+            old_size: before.size,
+            size: after.size,
+            only_line_ends: before.lf.unwrap_or(before.blake3) == after.lf.unwrap_or(after.blake3),
+            used_by: if is_media { users.of_file(path) } else { Vec::new() },
+        });
     }
     files
 }

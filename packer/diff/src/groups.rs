@@ -45,12 +45,14 @@ impl Diff {
                 lines: shared.lines.clone(),
             }],
         }));
+
         let described: Vec<_> =
             self.records.iter().map(|record| (record, details(record))).collect();
         let mut alike = HashMap::<_, Vec<_>>::new();
         for (record, details) in &described {
             alike.entry((&record.table, details)).or_default().push(*record);
         }
+
         for (record, details) in &described {
             let (change, others) = (record.change, &alike[&(&record.table, details)]);
             let table = Some(record.table.as_str());
@@ -68,16 +70,10 @@ impl Diff {
             } else if others[0].id == record.id {
                 let ids =
                     Vec::from_iter(others.iter().take(NAMED).map(|it| shown(&it.id))).join(", ");
-                let more = others
-                    .len()
-                    .checked_sub(NAMED)
-                    .filter(|more| *more > 0)
-                    .map(|more| format!(" and {more} more"));
-                let title = format!(
-                    "{}: {ids}{}",
-                    plural(others.len(), &record.noun),
-                    more.unwrap_or_default()
-                );
+                let mut title = format!("{}: {ids}", plural(others.len(), &record.noun));
+                if others.len() > NAMED {
+                    title += &format!(" and {} more", others.len() - NAMED);
+                }
                 groups.push(Group { change, table, title, record: None, details: details.clone() });
             }
         }
@@ -91,7 +87,7 @@ fn details(record: &RecordChange) -> Vec<Detail> {
         record.fields.iter().filter(|field| field.lines.is_empty() || !field.own_lines.is_empty());
     own.map(|field| Detail {
         label: field.label.clone(),
-        arrow: field.lines.is_empty().then(|| field.arrow()),
+        arrow: if field.lines.is_empty() { Some(field.arrow()) } else { None },
         lines: field.own_lines.iter().map(|line| line.text.clone()).collect(),
     })
     .collect()

@@ -1,40 +1,28 @@
 //! A diff for a pull request.
 
-use crate::Diff;
+use crate::{Detail, Diff};
 
 pub fn markdown(diff: &Diff) -> String {
     let mut out = format!("## {}\n\n{}\n", text(&diff.title()), text(&diff.verdict()));
-    diff.notes.iter().for_each(|note| out += &format!("\n> **Note:** {}\n", text(note)));
+    for note in &diff.notes {
+        out += &format!("\n> **Note:** {}\n", text(note));
+    }
+
     if !diff.breaking.is_empty() {
         out += "\n### Breaking changes\n\n";
-        diff.breaking.iter().for_each(|change| out += &format!("- {}\n", text(&change.message)));
     }
+    for change in &diff.breaking {
+        out += &format!("- {}\n", text(&change.message));
+    }
+
     if !diff.records.is_empty() {
         out += "\n### Records\n\n";
     }
     for group in diff.groups() {
         out += &format!("- **{}** {}\n", group.change.as_str(), text(&group.title));
-        for field in &group.details {
-            if let Some(arrow) = &field.arrow {
-                out += &format!("  - {}: {}\n", text(&field.label), text(arrow));
-                continue;
-            }
-            let longest = field
-                .lines
-                .iter()
-                .flat_map(|line| line.split(|c| c != '`'))
-                .map(str::len)
-                .max()
-                .unwrap_or(0);
-            let fence = "`".repeat(longest.max(2) + 1);
-            out += &format!("  - {}:\n    {fence}diff\n", text(&field.label));
-            field
-                .lines
-                .iter()
-                .for_each(|line| out += &format!("    {}\n", line.replace(char::is_control, " ")));
-            out += &format!("    {fence}\n");
-        }
+        out.extend(group.details.iter().map(detail));
     }
+
     if !diff.files.is_empty() {
         out += "\n### Files\n\n| Change | File | Details |\n|---|---|---|\n";
     }
@@ -42,6 +30,21 @@ pub fn markdown(diff: &Diff) -> String {
         out += &format!("| {} | {} | {} |\n", change.as_str(), text(path), text(&details));
     }
     out
+}
+
+/// An item of a record's list.
+fn detail(field: &Detail) -> String {
+    if let Some(arrow) = &field.arrow {
+        return format!("  - {}: {}\n", text(&field.label), text(arrow));
+    }
+
+    let backticks = field.lines.iter().flat_map(|line| line.split(|c| c != '`'));
+    let fence = "`".repeat(backticks.map(str::len).fold(2, usize::max) + 1);
+    let mut out = format!("  - {}:\n    {fence}diff\n", text(&field.label));
+    for line in &field.lines {
+        out += &format!("    {}\n", line.replace(char::is_control, " "));
+    }
+    out + &format!("    {fence}\n")
 }
 
 /// Text that no Markdown reader takes for markup, a link or a mention.

@@ -273,9 +273,9 @@ pub struct FieldChange {
     /// The same for people: `stats[3 elite].hp`, where `field` is `stats[7].hp`.
     #[serde(skip)]
     pub label: String,
-    /// The same in words for players. `None` where only a place in a list could name it.
+    /// The whole change in words for players. `None` where only a place in a list could name it.
     #[serde(skip)]
-    pub(crate) news: Option<String>,
+    pub(crate) for_players: Option<String>,
     /// Null where the field is absent.
     pub old: Value,
     pub new: Value,

@@ -1,12 +1,14 @@
 //! A mod that has been read, as one side of a diff.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use modpacker_analysis::layout::Contents;
 use modpacker_analysis::{Analysis, Shipped};
 use modpacker_core::schema::Role;
+use modpacker_format::internal::LayerInside;
 
-use crate::{Release, Scripts};
+use crate::release::{Release, Scripts};
 
 /// A mod that ships `files`.
 pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
@@ -28,12 +30,30 @@ pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
         layers: Arc::new(move || {
             [of_layers.layers_below(), of_layers.layer().ok().as_slice()].concat()
         }),
-        gap: None,
+        missing: None,
         encoding: analysis.summary.config.encoding,
         lacks_config: false,
         read_again: Arc::new(|| None),
         large_table: Arc::new(move |name| Some(table(name))),
     }
+}
+
+/// The game that a mod of a game file is laid on. A diff from it gives what the mod changes there.
+pub fn game_of(analysis: &Analysis) -> Option<Release> {
+    let game = analysis.layers_below().first()?.clone();
+    if game.name().is_empty() || !analysis.summary.needs().changes {
+        return None;
+    }
+
+    let (manifest, for_tables) = (game.pack().manifest(), game.clone());
+    let table = move |name: &str| Some(for_tables.pack().records(name).ok()?.into_iter().collect());
+    Some(Release {
+        records: Some(BTreeMap::new()),
+        large_table: Arc::new(table),
+        needs: Some(game.needs().clone()),
+        layers: Arc::new(move || vec![game.clone()]),
+        ..Release::of_manifest(manifest, analysis.summary.game.clone())
+    })
 }
 
 /// A mod's text, which is read when it is first needed.

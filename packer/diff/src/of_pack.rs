@@ -13,7 +13,8 @@ use modpacker_analysis::{
 use modpacker_core::{Format, MAX_TEXT, Registry, code_page};
 use modpacker_format::{Pack, internal};
 
-use crate::{Release, Sources, release_of};
+use crate::of_analysis::Sources;
+use crate::{Release, release_of};
 
 impl Release {
     /// The pack or the manifest at `path`. A pack is opened again for what is read on demand.
@@ -50,7 +51,7 @@ impl Release {
             records: Some(records),
             links,
             needs: Some(needs),
-            gap: None,
+            missing: None,
             encoding: internal::encoding(&pack).and_then(code_page),
             lacks_config: false,
             layers: Arc::new(move || {

@@ -12,7 +12,8 @@ use modpacker_analysis::{Error, NamedGame, Options, Progress, Shipped, Summary, 
 use modpacker_core::{CodePage, Content, Format, Game};
 use modpacker_format::Manifest;
 
-use crate::{Gap, Release, release_of};
+use crate::release::Missing;
+use crate::{Release, release_of};
 
 /// A mod on the other side of the diff.
 pub struct Counterpart {
@@ -148,9 +149,9 @@ fn read(
     release.lacks_config =
         !is_described && !is_of_own_game && other.is_none_or(|it| it.summary.is_none());
     if lacks_records {
-        release.gap = Some(Gap::Records);
+        release.missing = Some(Missing::Records);
     } else if summary.verdict.first_error().is_some() {
-        release.gap = Some(Gap::SomeValues);
+        release.missing = Some(Missing::SomeValues);
     }
     Ok(ZippedMod { release, summary })
 }

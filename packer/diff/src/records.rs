@@ -29,6 +29,7 @@ pub(crate) fn compare(
             }
         }
     }
+
     let changes = sides.into_iter().filter_map(|((table, id), sides)| {
         let (change, was) = match sides {
             [Some(before), Some(after)] if before.1 == after.1 => return None,
@@ -41,6 +42,7 @@ pub(crate) fn compare(
             [Some(_), None] => (Change::Removed, id),
             [None, _] => (Change::Added, id),
         };
+
         let nothing = Value::Map(Default::default());
         let both = match (old.record(table, was), new.record(table, id)) {
             (Some(before), None) if change == Change::Changed && new.records.is_some() => {
@@ -52,13 +54,14 @@ pub(crate) fn compare(
             _ if change != Change::Changed => None,
             (before, after) => before.zip(after),
         };
+
         let scripts = || {
             Some(scripts::compare(&old.scripts.lines(table, was)?, &new.scripts.lines(table, id)?))
         };
         let schema = new.table(table).or(old.table(table));
         let mut fields = both.map(|(old, new)| fields::compare(old, new, schema, &scripts, &moves));
-        if let Some((fields, table)) =
-            fields.as_mut().zip(schema.filter(|table| table.source.is_some()))
+        if let (Some(fields), Some(table)) = (&mut fields, schema)
+            && table.source.is_some()
         {
             fields.retain(|change| {
                 table.fields.get(&change.field).is_none_or(|field| !field.derived)
@@ -89,5 +92,14 @@ pub(crate) fn compare(
             old_name: old.display_name(table, was),
         })
     });
-    changes.collect()
+
+    let mut changes = Vec::from_iter(changes);
+    changes.sort_by_cached_key(|it| (it.table.clone(), numbers(&it.id)));
+    changes
+}
+
+/// What to sort an id by, so that 9 stands before 10. Those that start with a word come last.
+fn numbers(id: &str) -> Vec<i64> {
+    let numbers = Vec::from_iter(id.split('/').map(|part| part.parse().unwrap_or(i64::MAX)));
+    if numbers[0] == i64::MAX { vec![i64::MAX] } else { numbers }
 }

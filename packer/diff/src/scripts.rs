@@ -1,6 +1,6 @@
 //! What changed in a script, and the changes that many scripts have from one place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::line_diff;
 use crate::model::{Line, SharedChange};
@@ -9,24 +9,6 @@ use crate::{Files, RecordChange, Release};
 /// Unchanged lines on each side of a change in a script.
 const CONTEXT: usize = 2;
 const GAP: &str = "…";
-
-/// A release's scripts as their author wrote them.
-pub trait Scripts: Send + Sync {
-    /// Each line of a record's script, with the file that it stands in.
-    fn lines(&self, _table: &str, _id: &str) -> Option<Vec<(String, &str)>> {
-        None
-    }
-
-    /// The file of each line that includes the one at `path`.
-    fn includers(&self, _path: &str) -> Vec<&str> {
-        Vec::new()
-    }
-}
-
-/// For a release of which no text is at hand.
-pub(crate) struct NoScripts;
-
-impl Scripts for NoScripts {}
 
 pub(crate) fn compare(old: &[(String, &str)], new: &[(String, &str)]) -> Vec<Line> {
     let [before, after] =
@@ -110,7 +92,7 @@ pub(crate) fn take_shared(
     let change = |((file, noun), (lines, users)): (_, (_, Vec<usize>))| SharedChange {
         file,
         noun,
-        count: std::collections::BTreeSet::from_iter(users).len(),
+        count: BTreeSet::from_iter(users).len(),
         lines,
     };
     shared.into_iter().map(change).collect()

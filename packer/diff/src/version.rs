@@ -1,8 +1,8 @@
 //! Versions: semver for most games, and a decimal number for some.
 
-use modpacker_analysis::version_order;
 use std::cmp::Ordering;
 
+use modpacker_analysis::version_order;
 use modpacker_core::schema::{Schema, Settings, VersionFields};
 use modpacker_format::Manifest;
 
@@ -48,7 +48,7 @@ pub(crate) fn hide_bump(
     for change in changes {
         let outermost = change.field.split(['.', '[']).next();
         if version.fields.iter().any(|name| Some(name.as_str()) == outermost) {
-            change.news = None;
+            change.for_players = None;
         } else {
             has_others = true;
         }
@@ -89,7 +89,10 @@ pub(crate) fn notes(
             _ => {}
         }
     }
-    if let Some(name) = settings.version_file.as_ref().filter(|_| bump != Bump::None) {
+
+    if let Some(name) = &settings.version_file
+        && bump != Bump::None
+    {
         let hash = |manifest: &Manifest| {
             manifest
                 .files

@@ -94,6 +94,9 @@ fn tables([before, after]: [&Shape; 2]) -> Vec<Breaking> {
             whole("no longer has parents, so mods that name one no longer load");
         }
 
+        if new.constants && !old.constants && !new.closed {
+            whole("now has `constants`, so mods that delete one of its records no longer load");
+        }
         for was in old.was.iter().filter(|was| present_table(after, was).is_none()) {
             whole(&types::lost_earlier_name(was));
         }

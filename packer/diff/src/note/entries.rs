@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use modpacker_core::schema::Media;
 use modpacker_core::{Format, plural, shown};
 
 use crate::for_mods;
@@ -94,6 +95,7 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
             alike[position].0.push(shown(name));
         }
     }
+
     for (names, (noun, details)) in alike {
         let what = if names.len() == 1 { noun.clone() } else { plural(names.len(), noun) };
         // Several places on a map may have one name.
@@ -102,10 +104,19 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
         let names = Vec::from_iter(distinct.map(|name| &**name)).join(", ");
         entries.push(format!("{names} ({what}){details}"));
     }
-    for file in diff.files.changed.iter().filter(|_| change == Change::Changed) {
+
+    if change == Change::Changed {
+        add_media(diff, &mut entries, &mut unnamed);
+    }
+    entries.extend(unnamed.into_iter().map(|(noun, count)| plural(count, noun)));
+    entries
+}
+
+/// The pictures and sounds that changed, by the records that use them.
+fn add_media(diff: &Diff, entries: &mut Vec<String>, unnamed: &mut BTreeMap<&str, usize>) {
+    for file in &diff.files.changed {
         let Some(media) = Format::promised_by(&file.path).map(Format::media) else { continue };
-        let noun =
-            if media == modpacker_core::schema::Media::Picture { "picture" } else { "sound" };
+        let noun = if media == Media::Picture { "picture" } else { "sound" };
         let names: Vec<_> =
             file.used_by.iter().filter_map(|user| user.name.as_deref()).map(shown).collect();
         match names.split_at(names.len().min(NAMES_SHOWN)) {
@@ -116,8 +127,6 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
             }
         }
     }
-    entries.extend(unnamed.into_iter().map(|(noun, count)| plural(count, noun)));
-    entries
 }
 
 /// A script, or a bare place in a list, would tell a player nothing.
@@ -126,7 +135,7 @@ fn details(record: &RecordChange) -> String {
     let telling = record.fields.iter().filter(|field| field.lines.is_empty());
     let fields = telling.filter_map(|field| match &record.old_name {
         Some(old) if display == Some(&field.field) => Some(format!("was called {}", shown(old))),
-        _ => field.news.clone(),
+        _ => field.for_players.clone(),
     });
     let mut fields: Vec<_> = fields.collect();
     fields.dedup();

@@ -1,51 +1,12 @@
-// Opens reports from disk, and uses them as a modder would.
+// What every report has: tables, uses, findings, the search and changes.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { launchChromium, launchFirefox, modpacker, root, scratchFolder } from "./browsers.js";
+import { test } from "node:test";
+import { modpacker, root } from "./browsers.js";
+import { TEAHOUSE, copy, report, reportOn, under } from "./report-page.js";
 
-const scratch = scratchFolder();
-const chromium = await launchChromium();
-after(() => chromium.close());
-
-/**
- * Reports on a copy of an example, and gives a tab that notes every error.
- * @param {string} example
- * @param {[file: string, from: string, to: string][]} [edits]
- */
-async function report(example, edits = [], browser = chromium) {
-  const folder = fs.mkdtempSync(path.join(scratch, "case"));
-  const [original, source, site] = [path.join(root, "examples", example), path.join(folder, path.basename(example)), path.join(folder, "site")];
-  fs.cpSync(original, source, { recursive: true });
-  for (const [name, from, to] of edits) {
-    const text = fs.readFileSync(path.join(source, name), "utf8").replaceAll("\r\n", "\n");
-    assert.ok(text.includes(from), `${name} lacks ${from}`);
-    fs.writeFileSync(path.join(source, name), text.replaceAll(from, to));
-  }
-  execFileSync(modpacker, ["report", source, "--out", site, "--since", original]);
-  const page = await browser.newPage();
-  const errors = [];
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(error.message));
-  page.on("request", (request) => /^(file|data):/.test(request.url()) || errors.push(request.url()));
-  const open = async (address) => {
-    await page.goto("about:blank");
-    await page.goto(`${pathToFileURL(site).href}/${address}`);
-  };
-  /** The text of `selector`, once it holds `words`. */
-  const says = async (selector, words) => {
-    const holder = page.locator(selector).filter({ hasText: words }).first();
-    await holder.waitFor({ state: "attached", timeout: 10_000 }).catch(async () => assert.fail(`no ${words} in: ${await page.locator(selector).allTextContents()}`));
-    return holder.textContent();
-  };
-  const ids = () => page.locator("tbody > tr > th").allTextContents();
-  return { page, errors, open, says, ids, site, files: fs.readdirSync(site).filter((file) => file.endsWith(".html")) };
-}
-
-const TEAHOUSE = "story/teahouse.txt";
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 
 for (const [example, file, name, spelt] of [
@@ -88,7 +49,6 @@ for (const [example, file, name, spelt] of [
 test("used by says how and where, also for a shop by level and for an id that a cookie holds", async () => {
   const script = "GIVE I10\nTAKE I10\nOFFER2 1, 5, 12\nSET boss, 2\nSET foe1, #<boss>\nFIGHT #<foe1>\nMISSION 1";
   const { page, open, says } = await report("Teacup", [[TEAHOUSE, "MISSION 1", script]]);
-  const under = (heading) => `dt:text-is("${heading}") + dd`;
   await open("table-items.html#10");
   await says(under("Given by"), "scene 10 Granny Oolong's story/teahouse.txt:15");
   await says(under("Taken by"), "teahouse.txt:16");
@@ -189,199 +149,62 @@ test("a long table keeps its headings, and opens at any record", async () => {
   await says("tbody", "stop5599");
 });
 
-test("the event graph labels its edges, marks its entries and its dead, and can be explored", async () => {
-  const { page, open, says } = await report("LanternFen", [["events/toad.txt", "// Tells up", "id: fen_lost\nspecial\ngoto fen_toad\n\n// Tells up"]]);
-  await open("event-graph.html");
-  for (const label of ["start_event", "win_ev", "“Tell it jokes.”"]) await says(".edge-label", label);
-  await says(".node.dead", "fen_lost");
-  await says(".node.entry", "Lantern Fen");
-  await page.locator(".whole .node", { hasText: "fen_toad" }).click();
-  await page.locator(".explorer .node", { hasText: "Bog Toad" }).click();
-  await says(".explorer .edge-label", "win_ev");
-
-  const souls = await report("Teacup", [[TEAHOUSE, "What is for tea?=@shop", "Sugar?=11@quiet"]]);
-  await souls.open("scene-graph.html#11");
-  await souls.says(".explorer .edge-label", "“Sugar?”");
-});
-
-test("parallel signals are drawn apart, and what is unknown is shown as such", async () => {
-  const link = '["{bc1e3ac1-c27d-44ec-b72c-2c2678629522}", "default"]';
-  const more = `${link}, ${link.replace("default", "wobble")}, ${link.replace("bc1e", "0000")}`;
-  const { page, open, says } = await report("MidnightPantry", [["events/door.json", link, more]]);
-  await open("event-graph.html");
-  await says(".edge-label", "wobble? unknown");
-  await says(".node.unknown", "not in this mod");
-  const curves = await page.locator("path.edge").evaluateAll((all) => all.map((it) => it.getAttribute("d")));
-  assert.equal(new Set(curves).size, curves.length);
-});
-
-test("balance names an outlier, and plots any two columns of an own game", async () => {
-  const crabs = [3, 4, 5, 6].map((id) => `${id}, "Crab ${id}", crab, 0, 1, 0, 0, 0, 0, 0, 0, ${id === 6 ? 90 : 2}\n`).join("");
-  const groups = fs.readFileSync(path.join(root, "examples/Teacup/tables/all.txt"), "utf8").replaceAll("\r\n", "\n").match(/\+GROUPS\n[^]*?-GROUPS/)[0];
-  const edits = [["tables/monsters.txt", '1, "Sugar', `${crabs}1, "Sugar`], ["tables/all.txt", groups, groups.replace(/^([1-9]\d*),.*/gm, "$1, 1, 3, 4, 5, 6")]];
+test("a use in an included file names its scene, and leads to each scene that includes it", async () => {
+  const edits = [
+    ["story/shop.txt", "OFFER 10\n"],
+    ["story/inn.txt", 'SCENE 20, lawn, SCENE, "Inn"\nTAKE I10\n#include story\\shop.txt\nEND\nSCENE 21, lawn, SCENE, "Stall"\n#include story\\shop.txt\nEND\n'],
+    ["quest.txt", "-SCENES", "#include story\\inn.txt\n#include story\\inn.txt\n-SCENES"],
+  ];
   const { page, open, says } = await report("Teacup", edits);
-  await open("balance.html");
-  await says(".outliers", "6 Crab 6: level 90");
-  assert.equal(await page.locator(".outliers li").count(), 1);
-  await says(".plot title", "1 Sugar Crab: level 1, hp probably 11");
-
-  const own = await report("PuddlePost/assets");
-  await own.open("balance.html");
-  await own.says(".plot title", "drizzle Drizzle: delay.min 0, delay.max 4");
+  await open("table-items.html#10");
+  assert.deepEqual(await page.locator(`${under("Taken by")} > div`).allTextContents(), ["scene 20 Inn story/inn.txt:2"]);
+  await page.getByRole("link", { name: "1 more scene" }).click();
+  await says(".includers", "scene 20 Inn, scene 21 Stall.");
 });
 
-test("a dot of the experience curve leads to its level, and a class shows its levels", async () => {
-  const { page, open, says } = await report("Teacup");
-  await open("balance.html");
-  await page.locator(".plot a", { hasText: "level 10, kills probably" }).dispatchEvent("click");
-  await says(".figures tr:target", "1,015");
+test("each filter of the findings counts with the others, and the search reads the help", async () => {
+  const edits = [["monsters.txt", "fen_victory", "fen_vicory"], ["monsters.txt", "hp:         40", "hp: lots"], ["items.txt", "cost:", "cots:"]];
+  const { page, open, says } = await report("LanternFen", edits);
+  const files = () => page.locator("[data-key=path] option:not([hidden])").allTextContents();
+  await open("index.html");
+  assert.ok((await files()).includes("monsters.txt (2)"));
+  await page.getByLabel("Rule").selectOption("wrong-type");
+  await says("output", "1 of");
+  assert.deepEqual(await files(), ["Any file", "monsters.txt (1)"]);
 
-  await open("classes.html");
-  await says("details[open] tbody tr:nth-child(10)", "Master of the Pot / Mistress of the Pot");
+  await open("index.html#?q=fen_victory");
+  await says(".finding", "no event is named fen_vicory");
 });
 
-test("the odds of a wound are exact, and take the faces of a coloured die from the reader", async () => {
-  const { page, open, says } = await report("MarmaladeVaults");
-  await open("balance.html");
-  // Two white dice against one: 1/2 × 5/6 + 1/4.
-  await says(".odds tr:nth-child(2) td:nth-child(2)", "66.7% 0.88");
-  await says(".odds tr:nth-child(2) td:nth-child(4)", "0.0%");
-  await says(".odds tr:nth-child(3) td:nth-child(2)", "faces unknown");
-  await page.getByLabel("green skull").fill("3");
-  await says(".odds tr:nth-child(3) td:nth-child(2)", "66.7%");
+test("every search passes over accents, in the text and in what is typed", async () => {
+  const { open, says } = await report("Teacup", [["tables/monsters.txt", "Lump Baron", "Ábel"], [TEAHOUSE, "The Sugar Bowl", "Ábel's"]]);
+  for (const address of ["table-monsters.html#?q=abel", "monster-strips.html#?q=abel", "table-monsters.html#?q=ABÉL"]) {
+    await open(address);
+    await says("output", /^1 of/);
+  }
+  await open("search.html#?q=abel");
+  await says(".results li:first-child", "Ábel monster");
+  await open("scene-graph.html#?q=abel");
+  await says(".nodes h2", "2 found");
 });
 
-test("a card is 88 mm tall with all of its text, and a quest's board is drawn", async () => {
-  const { page, open, says } = await report("MarmaladeVaults");
-  await open("monster-cards.html");
-  await page.emulateMedia({ media: "print" });
-  await says("article", "Rolling Boil, Set Firm");
-  const sizes = await page.locator("article").evaluateAll((all) => all.map((it) => [Math.round((it.offsetHeight / 96) * 25.4), it.scrollHeight <= it.clientHeight]));
-  assert.deepEqual(sizes, [[88, true], [88, true], [88, true]]);
-  await open("quest-boards.html");
-  assert.ok((await page.locator(".board image").count()) > 2 && (await page.locator(".board .door").count()) > 2);
+test("Changes takes a picture's key colour away on both sides, and says what a manifest lacks", async () => {
+  const original = path.join(root, "examples/Teacup");
+  const name = `monsters/${fs.readdirSync(path.join(original, "monsters"))[0]}`;
+  const bitmap = fs.readFileSync(path.join(original, name));
+  bitmap[bitmap.length >> 1] ^= 1;
+  const edited = copy("Teacup", [[name, bitmap], ["tables/monsters.txt", "Lump Baron", "Lump Earl"]]);
+
+  const { page, open, site } = await reportOn([edited, "--since", original]);
+  await open("changes.html");
+  const sources = await page.locator("figure img").evaluateAll((all) => all.map((it) => it.getAttribute("src")));
+  // The byte of a PNG's header that says RGBA.
+  assert.deepEqual(sources.map((source) => fs.readFileSync(path.join(site, source))[25]), [6, 6]);
+
+  const dist = path.join(edited, "../dist");
+  execFileSync(modpacker, ["pack", copy("Teacup"), "--out", dist], { stdio: "pipe" });
+  const manifest = fs.readdirSync(dist).find((file) => file.endsWith(".manifest.json"));
+  const ofManifest = await reportOn([edited, "--since", path.join(dist, manifest)]);
+  await ofManifest.open("changes.html");
+  await ofManifest.says("main", "is a manifest, which has hashes and no values");
 });
-
-test("a map can be enlarged, and an item without an icon is named", async () => {
-  const { page, open, says } = await report("Teacup", [["tables/items.txt", "12, 0, 60", "21, 0, 60"]]);
-  await open("atlas.html");
-  const width = async () => (await page.locator(".map").first().boundingBox()).width;
-  const before = await width();
-  await page.getByText("Enlarge").first().click();
-  await page.getByLabel("Zoom").first().fill("3");
-  assert.ok((await width()) > 4 * before);
-  await open("item-icons.html");
-  await says("main", "1 of 3 have no picture");
-  await says("figure", "No pictureSilver Spoon");
-});
-
-test("an animation plays, pauses, and names the records that use it", async () => {
-  const { page, errors, open, says } = await report("PuddlePost/assets");
-  await page.clock.install();
-  await open("animations.html");
-  await page.clock.pauseAt(Date.now() + 60_000);
-  await says("figure", "2 frames · 0.24 s · forward · for ever");
-
-  const swim = page.locator("figure").filter({ hasText: "#swim" });
-  const shown = () => swim.locator("img").evaluateAll((frames) => frames.map((frame) => !frame.hasAttribute("hidden")));
-  const seen = async () => {
-    const states = new Set();
-    for (let step = 0; step < 6; step++) {
-      await page.clock.runFor(50);
-      states.add(String(await shown()));
-    }
-    return [...states].sort();
-  };
-  assert.deepEqual(await seen(), ["false,true", "true,false"]);
-  await page.getByRole("button", { name: "Pause" }).click();
-  assert.equal((await seen()).length, 1);
-  assert.equal(await swim.locator("a[href^='table-jetties']").count(), 1);
-  assert.deepEqual(errors, []);
-});
-
-test("on a phone, values get the whole width and the composer's face stays in sight", async () => {
-  const { page, open } = await report("LanternFen");
-  await page.setViewportSize({ width: 375, height: 600 });
-  await open("table-events.html#fen_toad");
-  assert.ok((await page.locator("dd").first().boundingBox()).width > 280);
-  await open("paperdolls.html");
-  await page.locator("fieldset").last().scrollIntoViewIfNeeded();
-  assert.ok((await page.locator(".stage").boundingBox()).y >= 0);
-});
-
-test("the composer layers parts in order and obeys hair tags", async () => {
-  const { page, errors, open } = await report("LanternFen");
-  await open("paperdolls.html");
-  const layers = await page.locator("[data-layer]").evaluateAll((all) => all.map((layer) => layer.dataset.layer));
-  assert.deepEqual(layers, ["hair_back", "head", "mouth", "eyes", "hair_front"]);
-  const back = await page.locator("[data-layer=hair_back]").getAttribute("src");
-  await page.getByText("fen_reeds_front").click();
-  await page.locator("input[value=fen_moss_back]:disabled").waitFor({ state: "attached" });
-  assert.notEqual(await page.locator("[data-layer=hair_back]").getAttribute("src"), back);
-  assert.deepEqual(errors, []);
-});
-
-test("a faulty picture, pivot, scale or loop point is named on its page", async () => {
-  const part = fs.readFileSync(path.join(root, "examples/LanternFen/paperdolls.txt"), "utf8").match(/path: *\S+/)[0];
-  const edits = [["paperdolls.txt", part, "path: lost.png"], ["resources.txt", "pixels_per_unit: 96", "pixels_per_unit: 0"], ["resources.txt", "pivot_y: -40", "pivot_y: -9000"], ["resources.txt", "loop_right: ", "loop_right: 9"]];
-  const { page, errors, open, says } = await report("LanternFen", edits);
-  await open("paperdolls.html");
-  await says("fieldset", "no picture");
-  await open("sprite-gallery.html");
-  await says("#bog_toad", "which is not a valid scale");
-  await says("#bog_toad", "pivot is outside");
-  assert.ok((await page.locator("#bog_toad").boundingBox()).height < 1000);
-  await open("jukebox.html");
-  await says(".song", "past the end of the song");
-  assert.deepEqual(errors, []);
-});
-
-test("a song goes back to its loop point, and stops when another starts", async () => {
-  const song = fs.readFileSync(path.join(root, "examples/LanternFen/resources.txt"), "utf8").match(/path: *\S+\.ogg/)[0];
-  const { page, errors, open } = await report("LanternFen", [["resources.txt", "tex fen_night", `music other {\n${song}\n}\ntex fen_night`]]);
-  await open("jukebox.html");
-  await page.getByRole("button", { name: "Hear the seam" }).click();
-  await page.waitForFunction(() => document.querySelector("audio").currentTime > 10);
-  await page.waitForFunction(() => document.querySelector("audio").currentTime < 5);
-  assert.ok(await page.evaluate(() => document.querySelector("audio").currentTime >= 1.5));
-  await page.evaluate(() => document.querySelector("#other audio").play());
-  await page.waitForFunction(() => document.querySelector("audio").paused);
-  assert.deepEqual(errors, []);
-});
-
-for (const [name, launch] of [["Chromium", launchChromium], ["Firefox", launchFirefox]]) {
-  test(`${name}: Back and reload keep the search, the sort and the chosen face`, async (context) => {
-    const browser = await launch();
-    context.after(() => browser.close());
-    const { page, open, says, ids } = await report("LanternFen", [], browser);
-    const leaveAndComeBack = async (check) => {
-      await page.locator("nav .brand").click();
-      await says("h1", "1.0.0");
-      await page.evaluate(() => history.back());
-      await check();
-      await page.reload();
-      await check();
-    };
-    await open("table-events.html");
-    const all = await ids();
-    await page.locator("main input").fill("toad");
-    for (const order of ["ascending", "descending"]) {
-      await page.locator("thead button").first().click();
-      await page.locator(`[aria-sort=${order}]`).waitFor();
-    }
-    const found = await ids();
-    assert.ok(found.length > 1 && found.length < all.length);
-    await leaveAndComeBack(async () => {
-      await page.locator("[aria-sort=descending]").waitFor();
-      assert.deepEqual([await ids(), await page.locator("main input").inputValue()], [found, "toad"]);
-    });
-
-    await open("paperdolls.html");
-    await page.getByText("fen_wide").click();
-    const url = await page.locator("input[value=fen_wide]").getAttribute("data-url");
-    await leaveAndComeBack(async () => {
-      await page.locator(`[data-layer=eyes][src="${url}"]`).waitFor();
-      assert.ok(await page.locator("input[value=fen_wide]").isChecked());
-    });
-  });
-}

@@ -68,6 +68,17 @@ fn a_report_replaces_an_earlier_one_and_nothing_else() {
     );
 }
 
+#[test]
+fn a_use_in_a_file_that_is_included_twice_has_its_scene() {
+    let sandbox = Sandbox::with_example("Teacup");
+    sandbox.write("Teacup/inn.txt", "SCENE 20, lawn, SCENE, \"Inn\"\nTAKE I10\nEND\n");
+    sandbox.edit("Teacup/quest.txt", "-SCENES", "#include inn.txt\n#include inn.txt\n-SCENES");
+
+    sandbox.run("where item 10 Teacup").exits(0).says("scene 20 (Inn): TAKE I10");
+    sandbox.run("report Teacup --out site").exits(0);
+    assert_eq!(sandbox.text("site/table-items.html").matches("inn.txt:2").count(), 1);
+}
+
 /// The text of each cell in each row of the page's tables, with `|` between the cells.
 fn rows(sandbox: &Sandbox, page: &str) -> Vec<String> {
     let row = |html: &str| {

@@ -69,6 +69,11 @@ impl Analysis {
         if is_mod { self.model.changes.table(table) } else { self.records().table(table) }
     }
 
+    /// What the records of one table write themselves: all of a mod's, and a game's that inherit.
+    pub fn changes(&self, table: &str) -> &[StoredRecord] {
+        self.model.changes.table(table)
+    }
+
     /// Its pack, without the contents of its files.
     pub fn layer(&self) -> Result<Layer, Error> {
         let summary = &self.summary;
@@ -86,7 +91,7 @@ impl Analysis {
     }
 
     /// Whether the game, or a mod that this one builds on, has such a record.
-    pub(crate) fn is_below(&self, table: &str, id: &str) -> bool {
+    pub fn is_below(&self, table: &str, id: &str) -> bool {
         self.summary.below().is_some_and(|below| below.layers.origin_of_record(table, id).is_ok())
     }
 

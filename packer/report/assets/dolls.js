@@ -7,9 +7,14 @@
   /** @param {string | undefined} layer */
   const parts = (layer) => [...form.querySelectorAll("input")].filter((part) => part.name === layer);
 
+  /** @param {HTMLInputElement | undefined} front @param {HTMLInputElement | undefined} back */
+  const goTogether = (front, back) => !front?.dataset.tag || [undefined, front.dataset.tag].includes(back?.dataset.tag);
+
   /** The one that the address names, or else the first that may be picked. @param {string} layer */
   const pick = (layer) => {
-    const open = parts(layer).filter((part) => !part.disabled);
+    // A link to a back hair gets a front hair that goes with it.
+    const linkedBack = parts("hair_back").find((part) => part.value === address.anchor);
+    const open = parts(layer).filter((part) => !part.disabled && (layer !== "hair_front" || goTogether(part, linkedBack)));
     const wanted = [address.anchor, address.state.get(layer)].map((id) => open.find((part) => part.value === id));
     const part = wanted[0] ?? wanted[1] ?? open.at(0);
     if (part) part.checked = true;
@@ -25,8 +30,8 @@
   form.addEventListener("change", () => address.change(Object.fromEntries([...new FormData(form)].map(([layer, id]) => [layer, String(id)]))));
 
   address.follow(() => {
-    const tag = pick("hair_front")?.dataset.tag;
-    for (const back of parts("hair_back")) back.disabled = Boolean(tag && back.dataset.tag !== undefined && back.dataset.tag !== tag);
+    const front = pick("hair_front");
+    for (const back of parts("hair_back")) back.disabled = !goTogether(front, back);
     const missing = [];
     for (const layer of layers) {
       const part = pick(layer.dataset.layer ?? "");

@@ -1,6 +1,6 @@
 // The exact odds that one HeroQuest card wounds another with one attack.
 "use strict";
-/* global address, make, pageData, rank */
+/* global address, fold, make, pageData, rank */
 {
   /** @typedef {Record<string, number>} Dice By colour. */
   /** @typedef {{attack_dice?: Dice, defend_dice?: Dice, at_symbol: string, de_symbol: string} & Record<"at_reroll" | "de_reroll" | "at_dmg_type" | "de_options" | "immune" | "except", string[]>} Stats */
@@ -67,8 +67,8 @@
   address.follow(() => {
     /** @param {string} key */
     const found = (key) => {
-      const wanted = (address.state.get(key) ?? "").trim().toLowerCase();
-      return cards.filter((card) => rank(wanted, card.name.toLowerCase(), card.id.toLowerCase(), () => card.words.toLowerCase()) >= 0);
+      const wanted = address.query(key);
+      return cards.filter((card) => rank(wanted, fold(card.name), fold(card.id), () => fold(card.words)) >= 0);
     };
     const [attackers, defenders] = [found("attackers"), found("defenders")];
     const isCut = Math.max(attackers.length, defenders.length) > MAX_CARDS;

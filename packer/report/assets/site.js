@@ -1,63 +1,10 @@
-// What every page has: its state in the address, text with links, lists that grow as they are read,
-// and the search. A modder's text only ever becomes a text node or an attribute.
+// What every page has: text with links, lists that grow as they are read, and the search.
+// A modder's text only ever becomes a text node or an attribute.
 "use strict";
-/* exported address, collator, draw, make, pageData, pagedList, plain, rank, rich, scriptLines */
+/* global address, fold, place */
+/* exported collator, draw, make, pageData, pagedList, plain, rank, rich, scriptLines */
 
 /** @typedef {string | (string | [text: string, href: string, style?: string])[]} Rich */
-
-/** The address ends in `#ANCHOR?KEY=VALUE`, so Back, reload and a bookmark all bring a view back. */
-const address = {
-  get anchor() {
-    const escaped = location.hash.slice(1).split("?")[0];
-    try {
-      return decodeURIComponent(escaped);
-    } catch {
-      return escaped;
-    }
-  },
-  get state() {
-    return new URLSearchParams(location.hash.split("?")[1]);
-  },
-  /**
-   * The address of `anchor` on this page, with the present state and `changes` to it.
-   * @param {string} anchor
-   * @param {Record<string, string>} [changes]
-   */
-  of(anchor, changes = {}) {
-    const state = this.state;
-    for (const [key, value] of Object.entries(changes)) {
-      if (value) state.set(key, value);
-      else state.delete(key);
-    }
-    return `#${encodeURIComponent(anchor).replaceAll("%2F", "/")}${state.size ? "?" : ""}${state}`;
-  },
-  /** @param {Record<string, string>} changes */
-  change(changes, anchor = "") {
-    location.replace(location.href.split("#")[0] + this.of(anchor, changes));
-  },
-  /**
-   * Runs `show` now and whenever the address changes. Each control in the page that has a
-   * `data-key` keeps its value under that key.
-   * @param {() => void} show
-   */
-  follow(show) {
-    const update = () => {
-      for (const control of document.querySelectorAll("[data-key]")) {
-        if (!(control instanceof HTMLInputElement || control instanceof HTMLSelectElement)) continue;
-        const value = this.state.get(control.dataset.key ?? "") ?? control.dataset.usual ?? "";
-        if (control.value !== value) control.value = value;
-      }
-      show();
-    };
-    addEventListener("hashchange", update);
-    update();
-  },
-};
-
-addEventListener("input", ({ target }) => {
-  const isControl = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-  if (isControl && target.dataset.key) address.change({ [target.dataset.key]: target.value });
-});
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
@@ -117,7 +64,7 @@ function plain(text = "") {
 }
 
 /**
- * How well `wanted` finds something: 0 is best, and -1 is not at all. All is in lower case.
+ * How well `wanted` finds something: 0 is best, and -1 is not at all. All has been through `fold`.
  * @param {string} wanted
  * @param {string} name
  * @param {string} id
@@ -136,34 +83,50 @@ function rank(wanted, name, id, values) {
 }
 
 /**
- * Shows the items round the one at `around`, and more as the reader comes to their end.
+ * Shows the items round the one at `around`, or those that were shown when the reader left, and more as the
+ * reader comes to their end.
  * @template T
  * @param {Element} list
  * @param {T[]} items
  * @param {(item: T, position: number) => Element} show
  */
 function pagedList(list, items, show, around = 0, step = 100) {
-  let [start, end] = [around < step ? 0 : around - 5, 0];
+  const first = around < step ? 0 : around - 5;
+  let [start, end] = place.saved?.drawn ?? [first, first + step];
+  if (start >= items.length) [start, end] = [0, step];
+
   /** @param {number} from @param {number} to */
-  const part = (from, to) => items.slice(from, to).map((item, at) => show(item, from + at));
-  const [earlier, later] = ["Show earlier ones", "Show more"].map((text) => make("button", { class: "button more" }, [text]));
-  const grow = () => {
-    list.append(...part(Math.max(start, end), (end = Math.max(start, end) + step)));
-    [earlier.hidden, later.hidden] = [start === 0, end >= items.length];
+  const part = (from, to) => {
+    const fragment = new DocumentFragment();
+    items.slice(from, to).forEach((item, at) => fragment.append(show(item, from + at)));
+    return fragment;
   };
+  const [earlier, later] = ["Show earlier ones", "Show more"].map((text) => make("button", { class: "button more" }, [text]));
+  const update = () => {
+    [earlier.hidden, later.hidden] = [start === 0, end >= items.length];
+    place.drawn = [start, end];
+  };
+  const grow = () => {
+    list.append(part(end, end + step));
+    end += step;
+    update();
+  };
+  later.onclick = grow;
   earlier.onclick = () => {
     const before = start;
     start = Math.max(0, start - step);
-    list.querySelector(":scope > :not(thead)")?.before(...part(start, before));
-    earlier.hidden = start === 0;
+    list.querySelector(":scope > :not(thead)")?.before(part(start, before));
+    update();
   };
-  later.onclick = grow;
+
+  // The headings stay, and so does the focus on one of them.
+  for (const old of list.querySelectorAll(":scope > :not(thead)")) old.remove();
   for (const old of list.parentElement?.querySelectorAll(":scope > .more") ?? []) old.remove();
-  list.replaceChildren(...list.querySelectorAll(":scope > thead"));
+  list.append(part(start, end));
   list.before(earlier);
   list.after(later);
+  update();
   new IntersectionObserver(([seen]) => seen.isIntersecting && later.isConnected && grow(), { rootMargin: "300px" }).observe(later);
-  grow();
 }
 
 /**
@@ -180,10 +143,10 @@ function searchEntries() {
   const entries = [...document.querySelectorAll("[data-name]")].filter((entry) => entry instanceof HTMLElement);
   if (!entries.length) return;
   address.follow(() => {
-    const wanted = (address.state.get("q") ?? "").trim().toLowerCase();
+    const wanted = address.query();
     for (const entry of entries) {
       const { name = "", words = "" } = entry.dataset;
-      const order = wanted ? rank(wanted, name.toLowerCase(), entry.id.toLowerCase(), () => words.toLowerCase()) : 0;
+      const order = wanted ? rank(wanted, fold(name), fold(entry.id), () => fold(words)) : 0;
       [entry.hidden, entry.style.order] = [order < 0, String(order)];
     }
     const output = document.querySelector("output");

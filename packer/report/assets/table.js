@@ -1,6 +1,6 @@
 // A table: its search, its sorting, and the details of the record that the address names.
 "use strict";
-/* global address, collator, make, pageData, pagedList, plain, rank, rich, scriptLines */
+/* global address, collator, fold, make, pageData, pagedList, plain, rank, rich, scriptLines */
 {
   /** @typedef {{url: string, width: number, height: number, x?: number, y?: number}} Picture */
   /** @typedef {[heading: string, lines: Rich[]]} Fact */
@@ -25,22 +25,27 @@
   /** @param {Picture} picture */
   const thumbnail = ({ url, width, height, x, y }) => {
     const image = make("img", { src: url, alt: "", loading: "lazy", width, height, class: x === undefined ? undefined : "cell" });
-    if (x !== undefined) Object.assign(image.style, { objectPosition: `-${x}px -${y}px`, zoom: Math.min(1, THUMB / Math.max(width, height)) });
+    const fitting = THUMB / Math.max(width, height);
+    if (x !== undefined) Object.assign(image.style, { objectPosition: `-${x}px -${y}px`, zoom: Math.floor(fitting) || fitting });
+    if (fitting >= 2) image.classList.add("pixels");
     return image;
+  };
+
+  /** @param {Fact[]} facts */
+  const factList = (facts) => {
+    const said = facts.filter(([, lines]) => lines[0]?.length);
+    const items = said.flatMap(([heading, lines]) => [make("dt", {}, [heading]), make("dd", {}, lines.map((line) => make("div", {}, rich(line))))]);
+    return items.length ? [make("dl", {}, items)] : [];
   };
 
   /** @param {number} row @param {Details} ofRow */
   const about = (row, { facts, uses }) => {
-    /** @type {Fact[]} */
-    const all = [
-      ...facts,
-      ...(uses.length ? uses : [/** @type {Fact} */ (["Used by", [unused]])]),
-      ...columns.map((column, at) => /** @type {Fact} */ ([column.name, [values[cell(row, at)]]])),
-    ];
-    const said = all.filter(([, lines]) => lines[0]?.length);
-    const list = said.flatMap(([heading, lines]) => [make("dt", {}, [heading]), make("dd", {}, lines.map((line) => make("div", {}, rich(line))))]);
     const script = scripts[row];
-    return [make("dl", {}, list), ...(script ? [make("div", { class: "script" }, scriptLines(script[1], script[0]))] : [])];
+    return [
+      ...factList(facts.concat(uses.length ? uses : [["Used by", [unused]]])),
+      ...factList(columns.map((column, at) => [column.name, [values[cell(row, at)]]])),
+      ...(script ? [make("div", { class: "script" }, scriptLines(script[1], script[0]))] : []),
+    ];
   };
 
   /** @param {number} row */
@@ -55,6 +60,9 @@
     return make("tr", { class: "details" }, [make("td", { colspan: shown.length + 2 }, [holder])]);
   };
 
+  /** @param {Node | string} part */
+  const oneLine = (part) => (typeof part === "string" ? part.replaceAll("\n", "; ") : part);
+
   /** @param {number} row */
   const show = (row) => {
     const [id, picture] = [ids[row], pictures[row]];
@@ -62,17 +70,17 @@
     const line = make("tr", {}, [
       make("th", { scope: "row" }, [make("a", { href: address.of(isOpen ? "" : id), "aria-expanded": String(isOpen) }, [id])]),
       ...(hasPictures ? [make("td", { class: "thumb" }, picture ? [thumbnail(picture)] : [])] : []),
-      ...shown.map((at) => make("td", {}, rich(values[cell(row, at)]))),
+      ...shown.map((at) => make("td", {}, rich(values[cell(row, at)]).map(oneLine))),
     ]);
     return make("tbody", { id, class: isOpen ? "open" : undefined }, isOpen ? [line, detailsRow(row)] : [line]);
   };
 
-  const texts = values.map((value) => plain(value).toLowerCase());
+  const texts = values.map((value) => fold(plain(value)));
   /** @type {Map<number, string>} */
   const textsOfRows = new Map();
   /** @param {number} row */
   const textOf = (row) => {
-    const script = () => scripts[row]?.[1].map(plain).join("\n").toLowerCase();
+    const script = () => fold(scripts[row]?.[1].map(plain).join("\n") ?? "");
     const text = textsOfRows.get(row) ?? [...columns.map((_, at) => texts[cell(row, at)]), script()].join("\n");
     textsOfRows.set(row, text);
     return text;
@@ -83,7 +91,7 @@
     /** @type {number[][]} */
     const ranks = [[], [], [], [], []];
     for (const row of rows) {
-      const id = ids[row].toLowerCase();
+      const id = fold(ids[row]);
       ranks[rank(wanted, name === null ? id : texts[cell(row, name)], id, () => textOf(row))]?.push(row);
     }
     return ranks.flat();
@@ -94,7 +102,7 @@
     const at = columns.findIndex((it) => it.name === column);
     if (at < 0) return some.toSorted((a, b) => direction * (a - b));
     const keyed = some.map((row) => {
-      const text = texts[cell(row, at)];
+      const text = plain(values[cell(row, at)]);
       // The collator knows nothing of minus signs and fractions.
       return { row, text, number: parseFloat(text.replace(/^, probably /, "")) };
     });
@@ -115,7 +123,7 @@
   let [listed, listedFor, opened] = [rows, "", ""];
   address.follow(() => {
     const { anchor, state } = address;
-    const [wanted, column, isDown] = [(state.get("q") ?? "").trim().toLowerCase(), state.get("sort"), state.has("down")];
+    const [wanted, column, isDown] = [address.query(), state.get("sort"), state.has("down")];
     const hadFocus = table.contains(document.activeElement) && document.activeElement?.matches("tbody a");
     const top = document.getElementById(anchor || opened)?.getBoundingClientRect().top;
     const isSameList = listedFor === `${state}`;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use modpacker_analysis::{Finding, Place, Verdict};
 use modpacker_core::schema::Severity;
+use modpacker_core::{FileId, Span};
 use serde::Serialize;
 
 use crate::rich::Rich;
@@ -33,31 +34,26 @@ pub(crate) struct Listed<'a> {
 
 impl Findings {
     pub(crate) fn of(site: &Site, verdict: &Verdict) -> Self {
-        // A line belongs to the last record that starts on it or above it.
-        let mut starts = BTreeMap::new();
-        let files = verdict.findings.iter().filter_map(|it| site.summary.file(&it.at.path));
-        let files = BTreeSet::from_iter(files.map(|file| file.id));
-        for (position, record) in site.analysis.records().iter().enumerate() {
-            let spans = record.script().iter().chain([&record.span]);
-            for span in spans.filter(|span| files.contains(&span.file)) {
-                let Some(source) = site.analysis.source(span.file) else { continue };
-                let line = span.range().map_or(0, |range| source.line_of(range.start));
-                starts.entry((span.file, line)).or_insert(position);
-            }
-        }
-        let record_of = |at: &Place| {
-            let file = site.summary.file(&at.path).filter(|_| at.excerpt.is_some())?.id;
+        let starts = record_starts(site, verdict);
+        let record_at = |at: &Place| {
+            at.excerpt.as_ref()?;
+            let file = site.summary.file(&at.path)?.id;
             let line = site.analysis.source(file)?.line_of(at.range.start);
-            starts.range((file, 0)..=(file, line)).next_back().map(|(_, record)| *record)
+            *starts.range((file, 0)..=(file, line)).next_back()?.1
         };
-        let mut all =
-            Vec::from_iter(verdict.findings.iter().map(|it| (it.clone(), record_of(&it.at))));
+        // A conflict is reported in the last mod, which may be another.
+        let record_of = |finding: &Finding| match site.summary.file(&finding.at.path) {
+            Some(_) => record_at(&finding.at),
+            None => finding.related.iter().find_map(|(at, _)| record_at(at)),
+        };
+        let mut all = Vec::from_iter(verdict.findings.iter().map(|it| (it.clone(), record_of(it))));
         all.sort_by_key(|(finding, _)| finding.severity);
+
         let mut of_records = HashMap::<_, Vec<_>>::new();
-        for (position, record) in
-            all.iter().enumerate().filter_map(|(position, it)| Some((position, it.1?)))
-        {
-            of_records.entry(record).or_default().push(position);
+        for (position, (_, record)) in all.iter().enumerate() {
+            if let Some(record) = record {
+                of_records.entry(*record).or_default().push(position);
+            }
         }
         Self { all, of_records }
     }
@@ -94,4 +90,33 @@ impl Findings {
         });
         listed.collect()
     }
+}
+
+/// A line belongs to the last record that starts on it or above it. This gives those starts, in the
+/// files that have findings. A template or a deletion starts something that is no record.
+fn record_starts(site: &Site, verdict: &Verdict) -> BTreeMap<(FileId, usize), Option<usize>> {
+    let findings = verdict.findings.iter();
+    let places = findings.flat_map(|it| it.related.iter().map(|(at, _)| at).chain([&it.at]));
+    let files = BTreeSet::from_iter(places.filter_map(|at| Some(site.summary.file(&at.path)?.id)));
+
+    let mut starts = BTreeMap::new();
+    let mut add = |span: &Span, record| {
+        if files.contains(&span.file)
+            && let Some(source) = site.analysis.source(span.file)
+        {
+            let line = span.range().map_or(0, |range| source.line_of(range.start));
+            starts.entry((span.file, line)).or_insert(record);
+        }
+    };
+    for (position, record) in site.analysis.records().iter().enumerate() {
+        for span in record.script().iter().chain([&record.span]) {
+            add(span, Some(position));
+        }
+    }
+    for table in site.schema.iter().flat_map(|schema| schema.tables.keys()) {
+        for change in site.analysis.changes(table) {
+            add(&change.span, site.analysis.find(table, &change.id));
+        }
+    }
+    starts
 }

@@ -41,10 +41,17 @@ pub(crate) fn page(site: &Site) -> Option<Page> {
     Some(Page::view("Languages", "languages.html", json!({"languages": languages})))
 }
 
+/// `key` is `table/id/field`, where the id may have slashes of its own.
+fn record_of(key: &str, site: &Site) -> Option<usize> {
+    let (table, rest) = key.split_once('/')?;
+    rest.rmatch_indices('/').find_map(|(end, _)| site.analysis.find(table, &rest[..end]))
+}
+
 fn text(todo: &Todo, site: &Site) -> Value {
     let place = todo.at.map(|at| (at.file, site.analysis.place(at)));
     json!({
         "key": todo.key,
+        "record": record_of(&todo.key, site).map(|at| site.href(at)),
         "source": shortened(&todo.source, LONGEST_TEXT),
         "stale": todo.stale_translation.as_ref().map(|text| shortened(text, LONGEST_TEXT)),
         "place": place.as_ref().map(|(_, place)| place.brief()),

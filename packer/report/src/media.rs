@@ -3,15 +3,16 @@
 
 use std::collections::HashMap;
 
-use image::Rgba;
+use image::{ImageFormat, Rgba};
 use modpacker_analysis::images;
 use modpacker_analysis::{Analysis, Error, Shipped, Summary};
 use modpacker_core::{Content, Format};
+use modpacker_format::Hash;
 use serde_json::{Value, json};
 
 use crate::{Output, Outputs};
 
-pub(crate) const FOLDER: &str = "media";
+const FOLDER: &str = "media";
 /// Ends the name of a bitmap whose top left colour has been made transparent.
 const KEYED: &str = "-keyed.png";
 /// Ends that of a picture in a format that no browser shows.
@@ -30,8 +31,10 @@ impl<'a> Media<'a> {
             (0..analysis.records().len()).filter_map(|record| Some(analysis.picture(record)?.file));
         let pages = summary.sprites.frames.iter().filter_map(|frame| summary.file(&frame.page));
         for file in used.chain(sheets).chain(pages).chain(summary.file("steamicon.png")) {
-            if !media.contains_key(file.path.as_str()) {
-                media.extend(url(file, summary).map(|url| (file.path.as_str(), (url, file))));
+            if !media.contains_key(file.path.as_str())
+                && let Some(url) = url(file, summary)
+            {
+                media.insert(file.path.as_str(), (url, file));
             }
         }
         Self(media)
@@ -58,12 +61,10 @@ impl<'a> Media<'a> {
 
 /// Its name in a site, if it is a picture or a sound.
 pub fn url(file: &Shipped, summary: &Summary) -> Option<String> {
-    let folder = file.path.split_once('/').map_or("", |(folder, _)| folder);
-    let mut keyed = summary.schema().into_iter().flat_map(|it| &it.settings.colour_key_folders);
-    let keys = keyed.any(|keyed| keyed.eq_ignore_ascii_case(folder));
     let ending = match file.facts.content {
         Content::Picture { format: Format::Bmp, width, height, .. }
-            if keys && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS =>
+            if has_colour_key(&file.path, summary)
+                && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS =>
         {
             KEYED.into()
         }
@@ -79,6 +80,33 @@ pub fn url(file: &Shipped, summary: &Summary) -> Option<String> {
     Some(format!("{FOLDER}/{:.20}{ending}", file.facts.hash))
 }
 
+/// The name and the bytes of an older release's picture, made to look as today's would. `read` gives
+/// a file of that release.
+pub(crate) fn older_picture(
+    path: &str,
+    read: &mut dyn FnMut(&str) -> Option<Vec<u8>>,
+    summary: &Summary,
+) -> Option<(String, Vec<u8>)> {
+    let promised = Format::promised_by(path)?;
+    let mut bytes = read(path)?;
+    if matches!(promised, Format::Tga | Format::Qoi) {
+        bytes = images::to_png(&images::decode(&bytes, promised)?.into_rgba8())?;
+    } else if has_colour_key(path, summary) {
+        bytes = keyed(&bytes).unwrap_or(bytes);
+    }
+
+    let format = image::guess_format(&bytes).ok().filter(|it| *it != ImageFormat::Dds)?;
+    let extension = format.extensions_str().first()?;
+    Some((format!("{FOLDER}/{:.20}.{extension}", Hash::of(&bytes)), bytes))
+}
+
+/// Whether the game shows a bitmap at `path` without its top left colour.
+fn has_colour_key(path: &str, summary: &Summary) -> bool {
+    let folder = path.split_once('/').map_or("", |(folder, _)| folder);
+    let mut keyed = summary.schema().into_iter().flat_map(|it| &it.settings.colour_key_folders);
+    keyed.any(|keyed| keyed.eq_ignore_ascii_case(folder))
+}
+
 /// The bytes to write under `name`. A browser may still show a bitmap that we cannot decode.
 pub fn for_the_browser(file: &Shipped, name: &str) -> Result<Vec<u8>, Error> {
     if name.ends_with(CONVERTED) {
@@ -87,7 +115,7 @@ pub fn for_the_browser(file: &Shipped, name: &str) -> Result<Vec<u8>, Error> {
     }
 
     let bytes = file.read()?;
-    Ok(name.ends_with(KEYED).then(|| keyed(&bytes)).flatten().unwrap_or(bytes))
+    if name.ends_with(KEYED) { Ok(keyed(&bytes).unwrap_or(bytes)) } else { Ok(bytes) }
 }
 
 fn keyed(bitmap: &[u8]) -> Option<Vec<u8>> {

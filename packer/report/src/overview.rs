@@ -44,10 +44,15 @@ pub(crate) fn page(site: &Site, verdict: &Verdict, findings: &Findings) -> Page 
         .into_iter()
         .map(|(name, rule)| (name, Rich::prose(&rule.doc.trim().replace('\n', ""))));
     let tally = verdict.tally().map(|(severity, text)| json!({"severity": severity, "text": text}));
+    let mut hash = None;
+    if verdict.passes() {
+        hash = Some(Contents::of(site.analysis, summary.shipped()).hash);
+    }
+
     let content = json!({
         "name": summary.name,
         "version": summary.version,
-        "hash": verdict.passes().then(|| Contents::of(site.analysis, summary.shipped()).hash),
+        "hash": hash,
         "icon": site.media.picture("steamicon.png"),
         "files": plural(summary.shipped().len(), "file"),
         "size": size(summary.size()),

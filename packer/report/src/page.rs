@@ -1,5 +1,6 @@
 //! One page before it is drawn, and the addresses of pages.
 
+use modpacker_core::capitalised;
 use modpacker_format::Hash;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -50,10 +51,8 @@ impl Page {
 
     #[must_use]
     pub(crate) fn with_data(self, data: &impl Serialize) -> Self {
-        Self {
-            data: serde_json::to_string(data).unwrap_or_default().replace('<', "\\u003c"),
-            ..self
-        }
+        let json = serde_json::to_string(data).expect("it has no keys but texts");
+        Self { data: json.replace('<', "\\u003c"), ..self }
     }
 }
 
@@ -82,7 +81,5 @@ pub(crate) fn href(page: &str, anchor: &str) -> String {
 
 /// "Doll parts".
 pub(crate) fn heading(name: &str) -> String {
-    let mut letters = name.chars();
-    String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase))
-        + &letters.as_str().replace('_', " ")
+    capitalised(name).replace('_', " ")
 }

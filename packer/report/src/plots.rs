@@ -83,5 +83,8 @@ impl Plot {
 /// `None` if no plot has a point.
 pub(crate) fn page(mut plots: Vec<Plot>) -> Option<Page> {
     plots.retain(|plot| !plot.points.is_empty());
-    (!plots.is_empty()).then(|| Page::view("Balance", "plots.html", json!({})).with_data(&plots))
+    if plots.is_empty() {
+        return None;
+    }
+    Some(Page::view("Balance", "plots.html", json!({})).with_data(&plots))
 }

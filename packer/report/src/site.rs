@@ -1,6 +1,6 @@
 //! What every page draws on: the records, and where each is shown.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use modpacker_analysis::{Analysis, Kind, Place, Summary};
@@ -13,7 +13,7 @@ use modpacker_script::play::Scripts;
 use serde_json::json;
 
 use crate::media::Media;
-use crate::page::{href, source_page, table_page};
+use crate::page::{Shown, href, source_page, table_page};
 use crate::rich::Rich;
 
 const MAX_NAME: usize = 60;
@@ -25,9 +25,11 @@ pub(crate) struct Site<'a> {
     /// Of each record that a view has asked for.
     fields: Vec<OnceLock<Box<Fields>>>,
     pub schema: Option<&'a Schema>,
+    /// Whether its records are changes to those of a game.
+    pub holds_changes: bool,
     pub media: Media<'a>,
-    /// The files that hold scripts. Each has a page.
-    pub script_files: BTreeSet<FileId>,
+    /// The files that hold scripts, each with the scripts that include it. Each has a page.
+    pub script_files: BTreeMap<FileId, BTreeSet<usize>>,
     /// The kind and the id of each name in a mod that has scripts. One without a record has a row.
     mentioned: HashSet<(&'a str, &'a str)>,
 }
@@ -36,9 +38,6 @@ impl<'a> Site<'a> {
     pub(crate) fn of(analysis: &'a Arc<Analysis>) -> Self {
         let (summary, records) = (&analysis.summary, analysis.records());
         let schema = summary.schema();
-        let script_of = |record: &StoredRecord| schema?.tables[record.table].script.as_deref();
-        let scripts = records.iter().filter(|record| script_of(record).is_some());
-        let spans = scripts.flat_map(|record| record.script().iter().chain([&record.span]));
         let has_scripts = schema.is_some_and(|schema| schema.settings.scripts.is_some());
         let mut mentioned = HashSet::new();
         if has_scripts {
@@ -50,9 +49,25 @@ impl<'a> Site<'a> {
             fields: records.iter().map(|_| OnceLock::new()).collect(),
             summary,
             schema,
+            holds_changes: summary.needs().changes,
             media: Media::of(analysis),
-            script_files: spans.map(|span| span.file).collect(),
+            script_files: script_files(analysis),
         }
+    }
+
+    /// Whether a game file describes the tables.
+    pub(crate) fn has_game_file(&self) -> bool {
+        self.schema.is_some_and(|schema| schema.game_file.is_some())
+    }
+
+    /// Whether it is a game's own data, and no mod.
+    pub(crate) fn is_game(&self) -> bool {
+        self.has_game_file() && !self.holds_changes
+    }
+
+    /// The record of a frame or an animation, where `table` is one that atlases have added.
+    pub(crate) fn sprite(&self, table: &str, id: &str) -> Option<usize> {
+        if self.schema?.is_of_atlases(table) { self.analysis.find(table, id) } else { None }
     }
 
     pub(crate) fn program(&self) -> Option<&'a Program> {
@@ -120,11 +135,14 @@ impl<'a> Site<'a> {
 
     /// The page of a name: that of its record, or of the variables or the like that it is among.
     pub(crate) fn href_of(&self, kind: Kind, id: &str) -> Option<String> {
+        if let Some(at) = self.analysis.definition(kind, id) {
+            return Some(self.href(at));
+        }
+
         let is_state = kind.name != LABELS
             && self.analysis.needs_no_record(kind)
             && self.mentioned.contains(&(kind.name, id));
-        let of_state = || is_state.then(|| href(&table_page(kind.name), id));
-        self.analysis.definition(kind, id).map(|at| self.href(at)).or_else(of_state)
+        if is_state { Some(href(&table_page(kind.name), id)) } else { None }
     }
 
     pub(crate) fn noun(&self, at: usize) -> &'a str {
@@ -136,11 +154,14 @@ impl<'a> Site<'a> {
         self.analysis.display_name(at).unwrap_or_else(|| self.record(at).id.to_string())
     }
 
-    /// "47 Tavern".
+    /// "47 Tavern", or "bog_toad (Bog Toad)".
     pub(crate) fn title(&self, at: usize) -> String {
         match (&self.record(at).id, self.name(at)) {
             (id, name) if *id == name => name,
-            (id, name) => format!("{id} {}", shortened(&name, MAX_NAME)),
+            (id, name) if id.starts_with(|c: char| c.is_ascii_digit()) => {
+                format!("{id} {}", shortened(&name, MAX_NAME))
+            }
+            (id, name) => format!("{id} ({})", shortened(&name, MAX_NAME)),
         }
     }
 
@@ -165,8 +186,10 @@ impl<'a> Site<'a> {
 
     /// Empty if the file has no page.
     pub(crate) fn source_href(&self, file: FileId, line: usize) -> String {
-        let page = || href(&source_page(&self.analysis.file(file).path), &format!("L{line}"));
-        self.script_files.contains(&file).then(page).unwrap_or_default()
+        if !self.script_files.contains_key(&file) {
+            return String::new();
+        }
+        href(&source_page(&self.analysis.file(file).path), &format!("L{line}"))
     }
 
     /// `{href, id, name, noun}`.
@@ -175,11 +198,17 @@ impl<'a> Site<'a> {
     }
 
     /// As [`Site::link`], with the record's `fields`, its `picture`, and the `words` that find it.
-    pub(crate) fn whole(&self, at: usize) -> serde_json::Value {
-        let mut whole = self.link(at);
-        (whole["fields"], whole["picture"]) = (json!(self.fields(at)), json!(self.picture(at)));
-        whole["words"] = self.words(at).into();
-        whole
+    pub(crate) fn entry(&self, at: usize) -> serde_json::Value {
+        let mut entry = self.link(at);
+        entry["fields"] = json!(self.fields(at));
+        entry["picture"] = json!(self.picture(at));
+        entry["words"] = self.words(at).into();
+        entry
+    }
+
+    /// Its place on a page that has an element with its id.
+    pub(crate) fn shown(&self, at: usize) -> Shown {
+        Shown { record: at, anchor: self.record(at).id.to_string(), label: None }
     }
 
     /// The texts in its fields, without the names of those.
@@ -209,6 +238,20 @@ impl<'a> Site<'a> {
         }
         Some(shown)
     }
+}
+
+fn script_files(analysis: &Analysis) -> BTreeMap<FileId, BTreeSet<usize>> {
+    let mut files = BTreeMap::<_, BTreeSet<_>>::new();
+    let tables = analysis.summary.schema().into_iter().flat_map(|schema| &schema.tables);
+    let tables = tables.filter(|(_, table)| table.script.is_some());
+    for at in tables.flat_map(|(name, _)| analysis.table(name)) {
+        let record = &analysis.records()[at];
+        files.entry(record.span.file).or_default();
+        for span in record.script().iter().filter(|span| span.file != record.span.file) {
+            files.entry(span.file).or_default().insert(at);
+        }
+    }
+    files
 }
 
 /// What to sort `id` by: its runs of digits count as numbers.

@@ -1,19 +1,25 @@
-//! `--since`: the release diff as a page.
+//! A diff as a page: since an older release, or from its game to a mod.
+
+mod pictures;
+mod unreadable;
 
 use std::collections::BTreeMap;
 
 use modpacker_analysis::Error;
-use modpacker_core::Format;
+use modpacker_core::plural;
 use modpacker_core::schema::Severity;
-use modpacker_core::syntax::Meaning;
-use modpacker_diff::{Change, Diff, Release, release_of};
-use modpacker_format::Hash;
+use modpacker_diff::{Change, Diff, Group, Release, game_of, release_of};
+use modpacker_format::internal::LayerInside;
 use serde_json::{Value, json};
 
+use self::pictures::Pictures;
+use crate::Outputs;
 use crate::findings::Findings;
-use crate::page::{Page, heading};
+use crate::page::{Page, Shown, heading};
 use crate::site::Site;
-use crate::{Output, Outputs, media};
+
+const ONLY_HASHES: &str = "the older release is a manifest, which has hashes and no values or \
+                           pictures: to see those, compare with its pack";
 
 /// An older release.
 pub struct Since<'a> {
@@ -23,126 +29,115 @@ pub struct Since<'a> {
 }
 
 /// Adds the pictures that the page shows to `outputs`.
-pub(crate) fn page(
+pub(crate) fn since(
     site: &Site,
     findings: &Findings,
     since: Since,
     outputs: &mut Outputs,
 ) -> Result<Page, Error> {
     let refusal = |why: &str| Error::Input(format!("cannot compare with the older release: {why}"));
-    site.summary.game.as_deref().ok_or_else(|| refusal("the mod's game is unknown"))?;
-    let diff =
-        modpacker_diff::diff(since.release, &release_of(site.analysis, site.summary.shipped()));
-    let mut diff = diff.map_err(|why| refusal(&why))?;
-    let unreadable = take_unreadable(&mut diff, site, findings);
-    let errors =
-        findings.all.iter().filter(|(finding, _)| finding.severity == Severity::Error).count();
+    if site.schema.is_none() {
+        return Err(refusal("the mod's game is unknown"));
+    }
+
+    let mut diff = compare(since.release, site).map_err(|why| refusal(&why))?;
+    if since.release.records.is_none() && !(diff.records.is_empty() && diff.files.is_empty()) {
+        diff.notes.insert(0, ONLY_HASHES.into());
+    }
+    Ok(page("Changes", diff, site, findings, Pictures::new(site, since, outputs)))
+}
+
+/// `None` unless it is a mod of a game file that its game would load. The findings say why not.
+pub(crate) fn to_its_game(site: &Site, findings: &Findings, outputs: &mut Outputs) -> Option<Page> {
+    const TITLE: &str = "What it changes";
+    let game = game_of(site.analysis)?;
+    let diff = compare(&game, site).ok()?;
+
+    let mut pack = site.analysis.layers_below().first()?.pack();
+    let since = Since { release: &game, file: &mut |path| pack.file(path).ok() };
+    let mut page = page(TITLE, diff, site, findings, Pictures::new(site, since, outputs));
+    page.content["title"] = TITLE.into();
+    Some(page)
+}
+
+fn compare(old: &Release, site: &Site) -> Result<Diff, String> {
+    modpacker_diff::diff(old, &release_of(site.analysis, site.summary.shipped()))
+}
+
+fn page(
+    title: &str,
+    mut diff: Diff,
+    site: &Site,
+    findings: &Findings,
+    mut pictures: Pictures,
+) -> Page {
+    let unreadable = unreadable::take(&mut diff, site, findings);
+    let errors = findings.all.iter().filter(|(it, _)| it.severity == Severity::Error).count();
+    let mut shows = Vec::new();
     let content = json!({
         "title": diff.title(),
         "verdict": diff.verdict(),
         "notes": diff.notes,
         "breaking": diff.breaking,
-        "errors": (errors > 0).then(|| modpacker_core::plural(errors, "error")),
+        "errors": if errors > 0 { Some(plural(errors, "error")) } else { None },
         "unreadable": unreadable,
-        "tables": tables(&diff, site),
-        "files": files(&diff, site, since.file, outputs),
+        "tables": tables(&diff, site, &mut pictures, &mut shows),
+        "files": files(&diff, &mut pictures),
     });
-    Ok(Page::view("Changes", "changes.html", content))
+    Page { shows, ..Page::view(title, "changes.html", content) }
 }
 
-/// A value with an error is left out of its record, or has its default there. That is no change.
-fn take_unreadable(diff: &mut Diff, site: &Site, findings: &Findings) -> Vec<Value> {
-    let mut unreadable = Vec::new();
-    diff.records.retain_mut(|change| {
-        let Some(at) = site.analysis.find(&change.table, &change.id) else { return true };
-        let errors = Vec::from_iter(findings.about(at).filter(|it| it.severity == Severity::Error));
-        let mut faulty = Vec::new();
-        for error in &errors {
-            let Some(file) = site.summary.file(&error.at.path).map(|file| file.id) else {
-                continue;
-            };
-            let text = site.analysis.source(file).map_or("", |source| &source.text);
-            let syntax = site.analysis.syntax(file, text, error.at.range.clone());
-            faulty.extend(syntax.at(error.at.range.start).filter_map(
-                |token| match token.meaning {
-                    Meaning::Value(key) => Some(key.name),
-                    _ => None,
-                },
-            ));
-        }
-        let lost = change.fields.extract_if(.., |field| {
-            let is_gone = field.new == modpacker_format::Value::Null && !errors.is_empty();
-            field.lines.is_empty()
-                && (is_gone || field.field.split(['.', '[']).any(|name| faulty.contains(&name)))
-        });
-        let lost = Vec::from_iter(lost.map(
-            |it| json!({"record": site.link(at), "field": it.label, "old": it.old.to_string()}),
-        ));
-        let stays = lost.is_empty() || !change.fields.is_empty();
-        unreadable.extend(lost);
-        stays
-    });
-    unreadable
-}
-
-/// The groups of `diff`, by table.
-fn tables(diff: &Diff, site: &Site) -> Vec<Value> {
+/// The groups of `diff`, by table. Adds the records whose changes are spelt out to `shows`.
+fn tables(diff: &Diff, site: &Site, pictures: &mut Pictures, shows: &mut Vec<Shown>) -> Vec<Value> {
     let mut tables = BTreeMap::<_, Vec<_>>::new();
-    for group in diff.groups() {
-        let details = group
-            .details
+    for Group { change, table, title, record, mut details } in diff.groups() {
+        let pictures = record.map_or_else(Vec::new, |it| pictures.of_record(&it.table, &it.id));
+        if !pictures.is_empty() {
+            details.retain(|detail| detail.label != "pixels");
+        }
+
+        let is_bare = details.is_empty() && pictures.is_empty();
+        let at = record.and_then(|it| site.analysis.find(&it.table, &it.id));
+        let anchor = record.map(|it| format!("{}/{}", it.table, it.id));
+        if !is_bare && let (Some(record), Some(anchor)) = (at, anchor.clone()) {
+            shows.push(Shown { record, anchor, label: None });
+        }
+
+        let details = details
             .iter()
             .map(|it| json!({"field": it.label, "arrow": it.arrow, "lines": it.lines}));
-        let at = group.record.and_then(|record| site.analysis.find(&record.table, &record.id));
-        tables.entry(group.table).or_default().push(json!({
-            "change": group.change,
-            "title": group.title,
+        tables.entry(table).or_default().push(json!({
+            "change": change,
+            "title": title,
             "href": at.map(|at| site.href(at)),
+            "anchor": anchor,
+            "is_bare": is_bare,
             "details": Value::from_iter(details),
+            "pictures": pictures,
         }));
     }
-    let table = |(table, groups): (Option<&str>, Vec<Value>)| {
-        let count = |change| {
-            diff.records
-                .iter()
-                .filter(|it| Some(&*it.table) == table && it.change == change)
-                .count()
+
+    let section = |(table, groups): (Option<&str>, Vec<Value>)| {
+        let counts = match table {
+            Some(table) => counts(diff, table).into(),
+            None => vec![(Change::Changed, groups.len())],
         };
-        let counts =
-            [Change::Added, Change::Changed, Change::Removed].map(|change| (change, count(change)));
-        let counts =
-            if table.is_some() { counts.to_vec() } else { vec![(Change::Changed, groups.len())] };
         json!({"title": heading(table.unwrap_or("included files")), "counts": counts, "groups": groups})
     };
-    tables.into_iter().map(table).collect()
+    tables.into_iter().map(section).collect()
+}
+
+fn counts(diff: &Diff, table: &str) -> [(Change, usize); 3] {
+    [Change::Added, Change::Changed, Change::Removed].map(|change| {
+        (change, diff.records.iter().filter(|it| it.table == table && it.change == change).count())
+    })
 }
 
 /// By kind of change.
-fn files(
-    diff: &Diff,
-    site: &Site,
-    old_file: &mut dyn FnMut(&str) -> Option<Vec<u8>>,
-    outputs: &mut Outputs,
-) -> BTreeMap<&'static str, Vec<Value>> {
+fn files(diff: &Diff, pictures: &mut Pictures) -> BTreeMap<&'static str, Vec<Value>> {
     let mut files = BTreeMap::<_, Vec<_>>::new();
     for (change, path, details) in diff.files.described() {
-        let after = site.summary.file(path).filter(|file| file.facts.content.size().is_some());
-        let after = after.and_then(|file| {
-            Some((media::url(file, site.summary)?, Output::Media(Box::new(file.clone()))))
-        });
-        let before = Format::promised_by(path).and_then(|_| old_file(path)).and_then(|bytes| {
-            let extension = image::guess_format(&bytes).ok()?.extensions_str().first()?;
-            Some((
-                format!("{}/{:.20}.{extension}", media::FOLDER, Hash::of(&bytes)),
-                Output::Bytes(bytes),
-            ))
-        });
-        let [before, after] = [before, after].map(|picture| {
-            let (url, output) = picture?;
-            outputs.insert(url.clone(), output);
-            Some(url)
-        });
-        let file = json!({"path": path, "details": details, "before": before, "after": after});
+        let file = json!({"path": path, "details": details, "pictures": pictures.of_file(path)});
         files.entry(change.as_str()).or_default().push(file);
     }
     files

@@ -8,10 +8,10 @@ use layout::core::geometry::Point;
 use layout::core::style::StyleAttr;
 use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
+use modpacker_core::shortened;
 use serde_json::{Value, json};
 
 use super::{Edge, Node};
-use modpacker_core::shortened;
 
 const MAX_LABEL: usize = 28;
 const CHARACTER_WIDTH: f64 = 7.8;
@@ -47,6 +47,7 @@ pub(super) fn draw(nodes: &[Node], edges: &BTreeSet<&Edge>) -> Value {
             to,
         );
     }
+
     let mut canvas = Canvas::default();
     graph.do_it(false, false, false, &mut canvas);
     let boxes = handles.iter().map(|(at, handle)| {
@@ -65,6 +66,7 @@ pub(super) fn draw(nodes: &[Node], edges: &BTreeSet<&Edge>) -> Value {
         })
     });
     let boxes: Value = boxes.collect();
+
     let labels = std::mem::take(&mut canvas.labels).into_iter().map(|(number, centre)| {
         let half =
             Point::new(labels[number].chars().count() as f64 * LABEL_CHARACTER_WIDTH / 2.0, 8.0);
@@ -73,6 +75,7 @@ pub(super) fn draw(nodes: &[Node], edges: &BTreeSet<&Edge>) -> Value {
         json!({"text": labels[number], "x": centre.x.round(), "y": centre.y.round()})
     });
     let labels: Value = labels.collect();
+
     let [left, top, right, bottom] = canvas.bounds.unwrap_or_default();
     let view = [left - 12.0, top - 12.0, right - left + 24.0, bottom - top + 24.0].map(f64::round);
     json!({"view": view, "boxes": boxes, "curves": canvas.curves, "labels": labels})

@@ -59,10 +59,11 @@ impl Graph {
     fn parts(&self) -> Vec<BTreeSet<&Edge>> {
         let mut neighbours: BTreeMap<usize, Vec<&Edge>> = BTreeMap::new();
         for edge in &self.edges {
-            [edge.from, edge.to]
-                .into_iter()
-                .for_each(|end| neighbours.entry(end).or_default().push(edge));
+            for end in [edge.from, edge.to] {
+                neighbours.entry(end).or_default().push(edge);
+            }
         }
+
         let mut parts = Vec::new();
         while let Some((_, mut pending)) = neighbours.pop_first() {
             let mut part = BTreeSet::new();
@@ -80,7 +81,10 @@ impl Graph {
 
     /// `None` without nodes.
     pub(crate) fn page(&self, title: &str, intro: &str) -> Option<Page> {
-        self.nodes.first()?;
+        if self.nodes.is_empty() {
+            return None;
+        }
+
         let parts = self.parts();
         let small = parts.iter().filter(|part| part.len() <= MAX_EDGES).take(MAX_DRAWN);
         let drawn = Value::from_iter(small.map(|part| layout::draw(&self.nodes, part)));

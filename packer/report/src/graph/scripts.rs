@@ -10,12 +10,20 @@ use modpacker_core::{FileId, Occurrence, Spelling};
 use super::{Edge, Graph, Node};
 use crate::site::Site;
 
+/// A way from one record to another that the index does not have.
+pub(crate) struct Jump {
+    pub from: usize,
+    pub to: usize,
+    pub label: &'static str,
+}
+
 /// `shows` says which tables' records may be led to, besides the scripts. `detail` gives a script's
 /// second line.
 pub(crate) fn graph(
     site: &Site,
     shows: &[&str],
     detail: impl Fn(usize) -> Option<String>,
+    jumps: impl IntoIterator<Item = Jump>,
 ) -> Graph {
     let (analysis, mut graph) = (site.analysis, Graph::default());
     let Some(scripts) = site.schema.and_then(|schema| schema.settings.scripts.as_ref()) else {
@@ -24,6 +32,11 @@ pub(crate) fn graph(
     let Some(program) = site.program() else { return graph };
     let entries: HashSet<_> = program.entries().collect();
     let dead: HashSet<_> = program.dead_scripts(analysis.dead()).collect();
+    let leads_to_script = analysis.occurrences().filter(|it| it.kind == scripts.table);
+    let mut starts: HashSet<_> =
+        leads_to_script.filter_map(|it| Some(it.owner? as usize)).collect();
+    starts.retain(|at| !shows.contains(&site.record(*at).table));
+
     let node = |graph: &mut Graph, at: usize| {
         let (record, is_script) = (site.record(at), site.record(at).table == scripts.table);
         let id = if is_script {
@@ -32,9 +45,8 @@ pub(crate) fn graph(
             format!("{}:{}", record.table, record.id)
         };
         let (kind, detail) = match record.id.as_str() {
-            _ if !is_script => {
-                (if shows.contains(&record.table) { "plain" } else { "entry" }, None)
-            }
+            _ if !is_script && starts.contains(&at) => ("entry", None),
+            _ if !is_script => ("plain", None),
             id if dead.contains(id) => ("dead", Some("never runs".into())),
             id if entries.contains(id) => {
                 ("entry", detail(at).or_else(|| Some("starts by itself".into())))
@@ -60,15 +72,22 @@ pub(crate) fn graph(
         analysis.occurrences().filter(|it| it.kind == scripts.table || shows.contains(&it.kind))
     {
         let leads = matches!(it.role, Role::Goto | Role::Call | Role::Quest | Role::Fight);
-        let Some(owner) = it.owner.filter(|_| leads && it.spelling != Spelling::Computed) else {
+        if !leads || it.spelling == Spelling::Computed {
             continue;
-        };
+        }
+
+        let Some(owner) = it.owner else { continue };
         let Some(target) = analysis.find(it.kind, &it.name) else { continue };
         let word =
             written_as(it, site, &mut syntaxes).unwrap_or_else(|| site.noun(owner as usize).into());
         let label = options.get(&it.span).map_or(word, |text| format!("“{text}”"));
         let (from, to) = (node(&mut graph, owner as usize), node(&mut graph, target));
         graph.edges.insert(Edge { from, to, kind: it.role.as_str(), label });
+    }
+
+    for Jump { from, to, label } in jumps {
+        let (from, to) = (node(&mut graph, from), node(&mut graph, to));
+        graph.edges.insert(Edge { from, to, kind: Role::Goto.as_str(), label: label.into() });
     }
     graph
 }

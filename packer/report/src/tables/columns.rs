@@ -35,10 +35,13 @@ pub(super) fn of<'a>(
     let first = |name: &str| table.display.iter().chain(&table.leading).position(|it| it == name);
     fields.sort_by_key(|((name, _), _)| first(name).unwrap_or(usize::MAX));
 
+    // Only the five games have pages of their own for nested values.
+    let shows_nested = site.has_game_file();
     // A column earns its place by saying something, and by differing where there are many records.
     let mut places = 0..MAX_COLUMNS;
     let column = |((name, field), seen): ((&'a String, &'a Field), Seen)| {
-        let earns = (records.len() < 4 || seen.differs) && !seen.is_nested && seen.says_something;
+        let fits = shows_nested || !seen.is_nested;
+        let earns = (records.len() < 4 || seen.differs) && fits && seen.says_something;
         let shown = (first(name).is_some() || earns) && places.next().is_some();
         ((name, field), Column { name, doc: field.doc.replace('`', ""), shown })
     };

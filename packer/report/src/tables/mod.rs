@@ -2,6 +2,8 @@
 
 mod columns;
 mod data;
+mod origin;
+mod translations;
 mod values;
 
 use std::collections::HashMap;
@@ -13,7 +15,6 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use self::data::{Column, Data, Details, Row};
-
 use crate::findings::Findings;
 use crate::page::{Page, heading, href, table_page};
 use crate::rich::Rich;
@@ -28,11 +29,12 @@ const MAX_FINDINGS: usize = 20;
 
 struct Tables<'a> {
     site: &'a Site<'a>,
-    uses: Uses<'a>,
+    uses: &'a Uses<'a>,
     sources: &'a Sources,
     findings: &'a Findings,
     /// The links from a record to the other pages that show it.
     views: HashMap<usize, Vec<Rich>>,
+    translations: HashMap<usize, Vec<Rich>>,
 }
 
 /// The kinds of name that scripts keep their state in.
@@ -48,17 +50,19 @@ pub(crate) fn state_kinds<'a>(site: &Site<'a>) -> Vec<Kind<'a>> {
 pub(crate) fn pages(
     site: &Site,
     views: &[Page],
+    uses: &Uses,
     sources: &Sources,
     findings: &Findings,
 ) -> Vec<Page> {
     let Some(schema) = site.schema else { return Vec::new() };
-    let mut tables =
-        Tables { site, uses: Uses::of(site), sources, findings, views: HashMap::new() };
+    let translations = translations::of_records(site).unwrap_or_default();
+    let mut tables = Tables { site, uses, sources, findings, views: HashMap::new(), translations };
     for (page, shown) in views.iter().flat_map(|page| page.shows.iter().map(move |it| (page, it))) {
         let mut link = Rich::default();
         link.link(shown.label.as_ref().unwrap_or(&page.title), href(&page.file, &shown.anchor));
         tables.views.entry(shown.record).or_default().push(link);
     }
+
     let all = Vec::from_iter(&schema.tables).into_par_iter();
     let mut pages: Vec<_> =
         all.filter_map(|(name, table)| tables.table(Kind::of(name, schema), table)).collect();
@@ -86,8 +90,12 @@ impl<'a> Tables<'a> {
 
     fn table(&self, kind: Kind<'a>, table: &Table) -> Option<Page> {
         let (site, records) = (self.site, self.site.table(kind.name));
-        let (fields, columns): (Vec<_>, Vec<_>) =
+        let (fields, mut columns): (Vec<_>, Vec<_>) =
             columns::of(table, &records, site).into_iter().unzip();
+        if site.holds_changes {
+            let doc = "What the mod does with the record.".into();
+            columns.insert(0, Column { name: "in this mod", doc, shown: true });
+        }
 
         let mut rows = Vec::from_iter(records.iter().map(|at| Target::Record(*at)));
         if site.analysis.needs_no_record(kind) {
@@ -107,16 +115,20 @@ impl<'a> Tables<'a> {
             let values = site.decode(at);
             let cell =
                 |(name, field): &(&String, &_)| values::cell(site, (at, &values), name, field);
+            let mut cells = Vec::from_iter(fields.iter().map(cell));
+            if site.holds_changes {
+                cells.insert(0, Rich::of(origin::in_mod(site, at)));
+            }
             Row {
                 id: &site.record(at).id,
-                cells: fields.iter().map(cell).collect(),
+                cells,
                 picture: site.picture(at),
                 script: self.sources.script(at, site),
                 details: self.details(at, most),
             }
         };
-        let name = fields.iter().position(|(name, _)| table.display.as_ref() == Some(name));
-        let data = Data { columns, name, unused: self.uses.none(kind) };
+        let name = columns.iter().position(|column| table.display.as_deref() == Some(column.name));
+        let data = Data { columns, name, unused: self.uses.none(kind, self.site) };
         self.page((kind, &table.doc), data, rows.len(), row)
     }
 
@@ -129,21 +141,25 @@ impl<'a> Tables<'a> {
         });
         // A game file's rows name others only in their cells, which are links.
         let mut used = Vec::new();
-        if site.schema.is_some_and(|schema| schema.game_file.is_none()) {
+        if !site.has_game_file() {
             let records = site.analysis.links(at).filter_map(|link| match link {
                 Link::Record(used) => Some(site.mention(used as usize)),
                 Link::File(_) => None,
             });
             used.extend(records.take(MAX_USES));
         }
+
         let mut facts = vec![
             ("Defined in", vec![site.place(site.record(at).span)]),
+            ("Inherits from", origin::parents(site, at)),
+            ("Written here", origin::own_part(site, at)),
             ("Findings", findings.collect()),
             (
                 "Shown in",
                 vec![Rich::joined(self.views.get(&at).cloned().unwrap_or_default(), ", ")],
             ),
             ("Uses", vec![Rich::joined(used, ", ")]),
+            ("Translations", self.translations.get(&at).cloned().unwrap_or_default()),
         ];
         facts.retain(|(_, lines): &(_, Vec<Rich>)| lines.iter().any(|line| !line.is_empty()));
         Details { facts, uses: self.uses.describe(Target::Record(at), site, most) }
@@ -174,7 +190,7 @@ impl<'a> Tables<'a> {
             column("places that read it", "", true),
         ];
         let doc = format!("The {} that scripts set or read by name.", kind.name);
-        let data = Data { columns, name: None, unused: self.uses.none(kind) };
+        let data = Data { columns, name: None, unused: self.uses.none(kind, self.site) };
         self.page((kind, &doc), data, ids.len(), row)
     }
 }

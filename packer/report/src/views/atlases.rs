@@ -1,66 +1,47 @@
 //! What a game file's atlases hold: their pages, each frame, and the animations.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use modpacker_core::schema::{ANIMATIONS, FRAMES};
-use modpacker_core::{Animation, Frame, Link, plural};
+use modpacker_core::{Animation, Frame, Sprites, frame_id, plural};
 use modpacker_format::Direction;
 use serde_json::{Value, json};
 
-use crate::page::Page;
+use crate::page::{Page, Shown};
 use crate::site::Site;
+use crate::uses::Uses;
 
 /// Of one page of the report. A browser draws more too slowly, and the tables have them all.
 const MAX_FRAMES: usize = 5000;
 const USERS_SHOWN: usize = 6;
+const TAGS_SHOWN: usize = 6;
 /// A small frame is enlarged to about this many pixels, and a large one is shrunk to twice that.
 const SIDE: u32 = 96;
 
-/// The records that name each frame or animation, by its table and its id.
-type Users<'a> = HashMap<(&'a str, &'a str), Vec<usize>>;
-
-pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
+pub(super) fn pages(site: &Site, uses: &Uses) -> Vec<Option<Page>> {
     if site.summary.sprites.frames.is_empty() {
         return Vec::new();
     }
-
-    let users = users(site);
-    vec![animations(site, &users), Some(atlases(site, &users))]
+    vec![animations(site, uses), Some(atlases(site, uses))]
 }
 
-fn users<'a>(site: &Site<'a>) -> Users<'a> {
-    let (analysis, mut users) = (site.analysis, Users::new());
-    // Whatever names a frame or an animation uses its file too.
-    for (user, file) in analysis.file_links() {
-        let path = analysis.file(file).path.as_str();
-        let named = analysis.links(user).filter_map(|link| match link {
-            Link::Record(record) => Some(site.record(record as usize)),
-            Link::File(_) => None,
-        });
-        let mut named = Vec::from_iter(
-            named.filter(|it| it.span == file.whole()).map(|it| (it.table, it.id.as_str())),
-        );
-        if named.is_empty() {
-            named.push((FRAMES, path));
-        }
-        named.into_iter().for_each(|key| users.entry(key).or_default().push(user));
-    }
-    users
-}
-
-fn used_by<'u>(site: &Site, users: impl Iterator<Item = &'u usize>) -> Value {
-    let mut users = Vec::from_iter(users.copied());
-    users.sort_unstable();
-    users.dedup();
-
+/// What the `frames` macro needs of the record `id` of `table`.
+fn entry(
+    site: &Site,
+    uses: &Uses,
+    (table, id): (&str, &str),
+    about: String,
+    stage: Value,
+) -> Value {
+    let record = site.sprite(table, id);
+    let users = record.map_or_else(Vec::new, |at| uses.users(at));
     let shown = Vec::from_iter(users.iter().take(USERS_SHOWN).map(|user| site.link(*user)));
-    json!({"more": users.len() - shown.len(), "shown": shown})
-}
-
-fn link(site: &Site, table: &str, id: &str) -> Value {
-    let is_ours = site.schema.is_some_and(|schema| schema.is_of_atlases(table));
-    let record = if is_ours { site.analysis.find(table, id) } else { None };
-    json!({"id": id, "href": record.map(|at| site.href(at))})
+    json!({
+        "link": {"id": id, "href": record.map(|at| site.href(at))},
+        "about": about,
+        "stage": stage,
+        "users": {"more": users.len() - shown.len(), "shown": shown},
+    })
 }
 
 /// The room for a frame, and those that take turns in it.
@@ -80,9 +61,13 @@ fn stage(site: &Site, steps: &[(&Frame, u32)]) -> Value {
     json!({"width": width, "height": height, "scale": scale, "steps": Vec::from_iter(steps.iter().map(step))})
 }
 
-fn animations(site: &Site, users: &Users) -> Option<Page> {
+fn animations(site: &Site, uses: &Uses) -> Option<Page> {
     let sprites = &site.summary.sprites;
-    let (mut shown, mut room) = (Vec::new(), MAX_FRAMES);
+    if sprites.animations.is_empty() {
+        return None;
+    }
+
+    let (mut entries, mut shows, mut room) = (Vec::new(), Vec::new(), MAX_FRAMES);
     for animation in &sprites.animations {
         let steps = steps(animation, &sprites.frames_of(&animation.source)[1..]);
         let Some(left) = room.checked_sub(steps.len()) else { continue };
@@ -93,19 +78,17 @@ fn animations(site: &Site, users: &Users) -> Option<Page> {
         let repeat =
             if tag.repeat == 0 { "for ever".into() } else { plural(tag.repeat as usize, "time") };
         let direction = Direction::WORDS[tag.direction as usize].replace('_', " ");
-        shown.push(json!({
-            "link": link(site, ANIMATIONS, &id),
-            "about": format!("{} · {seconds} s · {direction} · {repeat}", plural(tag.frames.len(), "frame")),
-            "stage": stage(site, &steps),
-            "users": used_by(site, users.get(&(ANIMATIONS, id.as_str())).into_iter().flatten()),
-        }));
+        let frames = plural(tag.frames.len(), "frame");
+        let about = format!("{frames} · {seconds} s · {direction} · {repeat}");
+        entries.push(entry(site, uses, (ANIMATIONS, &id), about, stage(site, &steps)));
+        shows.extend(site.sprite(ANIMATIONS, &id).map(|at| site.shown(at)));
     }
 
-    if sprites.animations.is_empty() {
-        return None;
-    }
-    let content = json!({"not_shown": sprites.animations.len() - shown.len(), "entries": shown});
-    Some(Page::view("Animations", "animations.html", content))
+    let content =
+        json!({"not_shown": sprites.animations.len() - entries.len(), "entries": entries});
+    // The menu has the table of animations too.
+    let page = Page::view("Animations", "animations.html", content);
+    Some(Page { title: "Animation player".into(), shows, ..page })
 }
 
 /// One round, each frame with its duration. `frames` are those of its file.
@@ -124,42 +107,47 @@ fn steps<'f>(animation: &Animation, frames: &'f [Frame]) -> Vec<(&'f Frame, u32)
     steps
 }
 
-fn atlases(site: &Site, users: &Users) -> Page {
+fn atlases(site: &Site, uses: &Uses) -> Page {
     let sprites = &site.summary.sprites;
-    // An animated file's first frame stands once, with its number.
-    let is_alias =
-        |frame: &&Frame| frame.number.is_none() && sprites.frames_of(&frame.source).len() > 1;
-    let frames = Vec::from_iter(sprites.frames.iter().filter(|frame| !is_alias(frame)));
+    let (mut entries, mut shows, mut not_shown) = (Vec::new(), Vec::new(), 0);
+    for frame in &sprites.frames {
+        // An animated file's first frame stands once, with its number.
+        let is_alias = frame.number.is_none() && sprites.frames_of(&frame.source).len() > 1;
+        let (id, has_room) = (frame.id(), entries.len() < MAX_FRAMES);
 
-    let entry = |frame: &&Frame| {
-        let first = sprites.animations.partition_point(|it| it.source < frame.source);
-        let of_file = sprites.animations[first..].iter().take_while(|it| it.source == frame.source);
-        let animations = Vec::from_iter(
-            of_file.filter(|it| frame.number.is_some_and(|number| it.tag.frames.contains(&number))),
-        );
-
-        let mut keys = Vec::from_iter(animations.iter().map(|it| (ANIMATIONS, it.id())));
-        keys.push((FRAMES, frame.id()));
-        if frame.number == Some(0) {
-            keys.push((FRAMES, frame.source.clone()));
+        if let Some(record) = site.sprite(FRAMES, &id) {
+            if has_room {
+                let anchor = if is_alias { frame_id(&id, 0) } else { id.clone() };
+                shows.push(Shown { record, anchor, label: None });
+            }
+            let page = frame.page.clone();
+            shows.push(Shown { record, anchor: page.clone(), label: Some(page) });
         }
-        let of_frame = keys.iter().filter_map(|(table, id)| users.get(&(*table, id.as_str())));
 
-        let (width, height) = frame.trimmed.full_size;
-        let tags = animations.iter().filter_map(|it| it.tag.name.as_deref()).take(USERS_SHOWN);
-        let about =
-            [format!("{width}×{height}")].into_iter().chain(tags.map(|tag| format!("#{tag}")));
-        json!({
-            "link": link(site, FRAMES, &frame.id()),
-            "about": Vec::from_iter(about).join(" · "),
-            "stage": stage(site, &[(frame, 0)]),
-            "users": used_by(site, of_frame.flatten()),
-        })
-    };
+        if !is_alias && has_room {
+            let stage = stage(site, &[(frame, 0)]);
+            entries.push(entry(site, uses, (FRAMES, &id), about_frame(frame, sprites), stage));
+        } else if !is_alias {
+            not_shown += 1;
+        }
+    }
 
-    let entries = Vec::from_iter(frames.iter().take(MAX_FRAMES).map(entry));
-    let content = json!({"pages": sheets(site), "not_shown": frames.len() - entries.len(), "entries": entries});
-    Page::view("Atlases", "atlases.html", content)
+    let content = json!({"pages": sheets(site), "not_shown": not_shown, "entries": entries});
+    Page { shows, ..Page::view("Atlases", "atlases.html", content) }
+}
+
+/// Its size, and the tags that it is in.
+fn about_frame(frame: &Frame, sprites: &Sprites) -> String {
+    let first = sprites.animations.partition_point(|it| it.source < frame.source);
+    let of_file = sprites.animations[first..].iter().take_while(|it| it.source == frame.source);
+    let playing = of_file.filter(|it| frame.number.is_some_and(|at| it.tag.frames.contains(&at)));
+
+    let (width, height) = frame.trimmed.full_size;
+    let mut about = format!("{width}×{height}");
+    for tag in playing.filter_map(|it| it.tag.name.as_deref()).take(TAGS_SHOWN) {
+        about += &format!(" · #{tag}");
+    }
+    about
 }
 
 fn sheets(site: &Site) -> Vec<Value> {

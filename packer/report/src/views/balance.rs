@@ -10,7 +10,7 @@ use crate::site::Site;
 /// A browser draws no more quickly, and an eye tells no more apart.
 const MAX_POINTS: usize = 5000;
 
-pub(super) fn balance(site: &Site) -> Option<Page> {
+pub(super) fn page(site: &Site) -> Option<Page> {
     let tables = site.schema?.tables.iter().filter(|(_, table)| !table.is_of_atlases());
     plots::page(tables.filter_map(|(name, table)| plot(site, name, table)).collect())
 }
@@ -33,7 +33,10 @@ fn plot(site: &Site, name: &str, table: &Table) -> Option<Plot> {
     columns.sort_by_key(|(name, _)| {
         table.id_field().is_some_and(|id| std::ptr::eq(id, &table.fields[*name]))
     });
-    columns.get(1)?;
+    if columns.len() < 2 {
+        return None;
+    }
+
     let records = site.table(name);
     let step = records.len().div_ceil(MAX_POINTS).max(1);
     let point = |&at: &usize| {

@@ -1,3 +1,5 @@
+//! Planet Centauri: the event graph.
+
 use modpacker_format::Value;
 
 use crate::graph::{Edge, Graph, Node};

@@ -1,7 +1,9 @@
+//! Frosthaven Manager: stat cards, ability decks and area patterns.
+
 use modpacker_format::Value;
 use serde_json::json;
 
-use super::each;
+use super::table_view;
 use crate::page::{Page, Shown, href, view_page};
 use crate::site::Site;
 
@@ -31,7 +33,7 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
             *ability = json!({"text": without_pattern(text), "hexes": hexes(site, pattern)});
         }
     };
-    let decks = each(site, "decks", DECKS, "decks.html", patterns).map(|mut page| {
+    let decks = table_view(site, "decks", DECKS, "decks.html", patterns).map(|mut page| {
         let shown = |record| {
             Some(Shown {
                 record,
@@ -43,9 +45,9 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
         page
     });
     vec![
-        each(site, "monsters", CARDS, "bestiary.html", deck),
+        table_view(site, "monsters", CARDS, "bestiary.html", deck),
         decks,
-        each(site, "patterns", "Area patterns", "gallery.html", |at, pattern| {
+        table_view(site, "patterns", "Area patterns", "gallery.html", |at, pattern| {
             pattern["hexes"] = hexes(site, at)
         }),
     ]
@@ -71,9 +73,10 @@ fn hexes(site: &Site, pattern: usize) -> serde_json::Value {
     let placed = hexes.iter().filter_map(|hex| {
         let (kind, q, r) =
             (hex.get("kind")?.as_str()?, hex.get("q")?.as_float()?, hex.get("r")?.as_float()?);
-        (kind != "g").then_some((kind, RADIUS * 3f64.sqrt() * (q + r / 2.0), RADIUS * 1.5 * r))
+        Some((kind, RADIUS * 3f64.sqrt() * (q + r / 2.0), RADIUS * 1.5 * r))
     });
-    let placed: Vec<_> = placed.collect();
+    let placed: Vec<_> = placed.filter(|(kind, ..)| *kind != "g").collect();
+
     let extent = |along: fn(&(&str, f64, f64)) -> f64| {
         let [low, high] =
             [f64::min, f64::max].map(|pick| placed.iter().map(along).reduce(pick).unwrap_or(0.0));

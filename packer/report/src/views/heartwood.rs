@@ -1,9 +1,11 @@
+//! Heartwood Heroes: paperdolls, sprites, songs, the event graph and balance.
+
 use modpacker_format::Value;
 use serde_json::json;
 
-use super::each;
+use super::table_view;
 use crate::graph;
-use crate::page::{Page, Shown};
+use crate::page::Page;
 use crate::plots::{self, Plot, Point};
 use crate::site::Site;
 
@@ -22,8 +24,8 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
     };
     vec![
         paperdolls(site),
-        each(site, "sprites", "Sprite gallery", "sprites.html", |_, _| {}),
-        each(site, "music", "Jukebox", "music.html", song),
+        table_view(site, "sprites", "Sprite gallery", "sprites.html", |_, _| {}),
+        table_view(site, "music", "Jukebox", "music.html", song),
         event_graph(site),
         balance(site),
     ]
@@ -31,21 +33,23 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
 
 fn paperdolls(site: &Site) -> Option<Page> {
     let parts = site.table("doll_parts");
+    if parts.is_empty() {
+        return None;
+    }
+
     let layers = LAYERS.map(|(kind, title)| {
         let parts = parts.iter().filter(|at| site.text(**at, "type") == Some(kind));
-        json!({"kind": kind, "title": title, "parts": parts.map(|at| site.whole(*at)).collect::<Vec<_>>()})
+        json!({"kind": kind, "title": title, "parts": parts.map(|at| site.entry(*at)).collect::<Vec<_>>()})
     });
-    let shown =
-        |&record: &usize| Shown { record, anchor: site.record(record).id.to_string(), label: None };
     let page = Page::view("Paperdolls", "dolls.html", json!({"layers": layers}));
-    (!parts.is_empty()).then(|| Page { shows: parts.iter().map(shown).collect(), ..page })
+    Some(Page { shows: parts.iter().map(|at| site.shown(*at)).collect(), ..page })
 }
 
 fn event_graph(site: &Site) -> Option<Page> {
     let pile = |at| site.text(at, "group").map(|group| format!("random: {group}"));
     let intro =
         "Which event leads to which. Tinted boxes are starting points, and dashed ones never run.";
-    graph::scripts::graph(site, &["monsters"], pile).page("Event graph", intro)
+    graph::scripts::graph(site, &["monsters"], pile, []).page("Event graph", intro)
 }
 
 fn balance(site: &Site) -> Option<Page> {
@@ -69,6 +73,7 @@ fn balance(site: &Site) -> Option<Page> {
             10,
         );
     }
+
     let gear = site.table("items").into_iter().filter_map(|at| {
         let bonuses = site.fields(at).iter().filter(|(name, _)| name.starts_with('+'));
         let sum = bonuses.filter_map(|(_, bonus)| bonus.as_int()).fold(0, i64::saturating_add);

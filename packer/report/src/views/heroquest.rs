@@ -1,7 +1,9 @@
+//! HeroScribe: monster cards, quest boards and the odds of a wound.
+
 use modpacker_format::Value;
 use serde_json::json;
 
-use super::each;
+use super::table_view;
 use crate::page::{Page, heading};
 use crate::site::Site;
 
@@ -30,8 +32,8 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
         monster["spells"] = ids.map(words).collect();
     };
     vec![
-        each(site, "monsters", "Monster cards", "monster_cards.html", spells),
-        each(site, "quests", "Quest boards", "boards.html", |at, quest| {
+        table_view(site, "monsters", "Monster cards", "monster_cards.html", spells),
+        table_view(site, "quests", "Quest boards", "boards.html", |at, quest| {
             quest["boards"] = boards(site, at)
         }),
         odds(site),
@@ -40,9 +42,11 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
 
 /// `odds.js` works them out, since the reader may give the faces of the coloured dice.
 fn odds(site: &Site) -> Option<Page> {
-    let monsters = Vec::from_iter(site.table("monsters").into_iter().map(|at| site.whole(at)));
-    (!monsters.is_empty())
-        .then(|| Page::view("Balance", "odds.html", json!({})).with_data(&monsters))
+    let monsters = Vec::from_iter(site.table("monsters").into_iter().map(|at| site.entry(at)));
+    if monsters.is_empty() {
+        return None;
+    }
+    Some(Page::view("Balance", "odds.html", json!({})).with_data(&monsters))
 }
 
 fn number(group: &Value, name: &str) -> f64 {

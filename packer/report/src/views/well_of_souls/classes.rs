@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::LEVELS;
-use crate::page::{Page, Shown};
+use crate::page::Page;
 use crate::plots::{Plot, Point};
 use crate::site::Site;
 
@@ -80,7 +80,7 @@ impl<'a> Class<'a> {
         let compared = self.levels.iter().filter(|it| COMPARED.contains(&it.level));
         json!({
             "number": self.number,
-            "row": site.whole(self.record),
+            "row": site.entry(self.record),
             "hand": hand.map(|hand| site.link(hand)),
             "is_automatic": self.is_automatic,
             "levels": self.levels,
@@ -109,14 +109,9 @@ pub(super) fn page(site: &Site, classes: &[Class]) -> Option<Page> {
     }
 
     let shown = Vec::from_iter(classes.iter().map(|class| class.shown(site)));
-    let place = |class: &Class| Shown {
-        record: class.record,
-        anchor: site.record(class.record).id.to_string(),
-        label: None,
-    };
     let page =
         Page::view("Classes", "classes.html", json!({"classes": shown, "compared": COMPARED}));
-    Some(Page { shows: classes.iter().map(place).collect(), ..page })
+    Some(Page { shows: classes.iter().map(|class| site.shown(class.record)).collect(), ..page })
 }
 
 pub(super) fn plot(site: &Site, classes: &[Class]) -> Plot {

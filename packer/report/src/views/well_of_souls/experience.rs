@@ -19,12 +19,12 @@ struct Step {
     total: i64,
     /// What the next level takes on top of that.
     points: i64,
-    prey: Option<Prey>,
+    opponent: Option<Opponent>,
 }
 
 /// The monster that stands for those of its level.
 #[derive(Clone, Copy)]
-struct Prey {
+struct Opponent {
     monster: usize,
     level: i64,
     experience: i64,
@@ -34,7 +34,7 @@ struct Prey {
 
 impl Step {
     fn kills(&self) -> Option<i64> {
-        Some((self.points - 1) / self.prey?.experience + 1)
+        Some((self.points - 1) / self.opponent?.experience + 1)
     }
 }
 
@@ -49,10 +49,10 @@ impl Curve {
     pub(super) fn of(site: &Site, inhabitants: &Inhabitants) -> Self {
         // The others are bosses, pets and summons, which nobody kills by the dozen.
         let on_maps: BTreeSet<_> = inhabitants.values().flatten().copied().collect();
-        let mut prey = prey_by_level(site, on_maps);
-        let is_of_maps = !prey.is_empty();
+        let mut opponents = opponents_by_level(site, on_maps);
+        let is_of_maps = !opponents.is_empty();
         if !is_of_maps {
-            prey = prey_by_level(site, site.table("monsters"));
+            opponents = opponents_by_level(site, site.table("monsters"));
         }
 
         let (mut steps, mut total, mut points) = (Vec::new(), 0, FIRST_STEP);
@@ -60,8 +60,14 @@ impl Curve {
             // 450,000 × (level / 100)^2.5 + 10, in whole numbers that every system agrees on.
             let cap = (81 * level.pow(5) / 4).isqrt() + 10;
             points = (points * 3 / 2).min(cap);
-            let nearest = prey.range(..=level).next_back().or_else(|| prey.first_key_value());
-            steps.push(Step { level, total, points, prey: nearest.map(|(_, prey)| *prey) });
+            let nearest =
+                opponents.range(..=level).next_back().or_else(|| opponents.first_key_value());
+            steps.push(Step {
+                level,
+                total,
+                points,
+                opponent: nearest.map(|(_, opponent)| *opponent),
+            });
             total += points;
         }
         Self { steps, is_of_maps }
@@ -71,18 +77,18 @@ impl Curve {
     pub(super) fn page(&self, site: &Site) -> Option<Page> {
         let most_kills = self.steps.iter().filter_map(Step::kills).max()?;
         let row = |step: &Step| {
-            let (prey, kills) = (step.prey?, step.kills()?);
+            let (opponent, kills) = (step.opponent?, step.kills()?);
             Some(json!({
                 "level": step.level,
                 "total": step.total,
                 "points": step.points,
                 "kills": kills,
                 "share": kills * 100 / most_kills,
-                "monster": site.link(prey.monster),
-                "monster_level": prey.level,
-                "among": prey.among,
-                "experience": prey.experience,
-                "is_automatic": automatic::value(site, prey.monster, "experience").is_some(),
+                "monster": site.link(opponent.monster),
+                "monster_level": opponent.level,
+                "among": opponent.among,
+                "experience": opponent.experience,
+                "is_automatic": automatic::value(site, opponent.monster, "experience").is_some(),
             }))
         };
         let rows = Vec::from_iter(self.steps.iter().filter_map(row));
@@ -97,7 +103,7 @@ impl Curve {
         let points = |number: fn(&Step) -> Option<i64>| {
             self.steps.iter().filter_map(move |step| {
                 Some(Point {
-                    name: format!("Fighting {}", site.title(step.prey?.monster)),
+                    name: format!("Fighting {}", site.title(step.opponent?.monster)),
                     href: href(&view_page(TITLE), &step.level.to_string()),
                     numbers: vec![Some(step.level as f64), Some(number(step)? as f64)],
                     probable: true,
@@ -121,7 +127,10 @@ impl Curve {
 }
 
 /// For each level that `monsters` have, the one whose experience is the median.
-fn prey_by_level(site: &Site, monsters: impl IntoIterator<Item = usize>) -> BTreeMap<i64, Prey> {
+fn opponents_by_level(
+    site: &Site,
+    monsters: impl IntoIterator<Item = usize>,
+) -> BTreeMap<i64, Opponent> {
     let mut by_level = BTreeMap::<_, Vec<_>>::new();
     for monster in monsters {
         let experience = automatic::written_or_automatic(site, monster, "experience");
@@ -136,7 +145,7 @@ fn prey_by_level(site: &Site, monsters: impl IntoIterator<Item = usize>) -> BTre
     let median = |(level, mut alike): (i64, Vec<(i64, usize)>)| {
         alike.sort_unstable();
         let (experience, monster) = alike[(alike.len() - 1) / 2];
-        (level, Prey { monster, level, experience, among: alike.len() })
+        (level, Opponent { monster, level, experience, among: alike.len() })
     };
     by_level.into_iter().map(median).collect()
 }

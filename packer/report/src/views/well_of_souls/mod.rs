@@ -1,3 +1,5 @@
+//! Well of Souls: maps, pictures, the scene graph and balance.
+
 pub(super) mod automatic;
 mod balance;
 mod classes;
@@ -6,10 +8,11 @@ mod experience;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
+use modpacker_format::Value;
 use serde_json::json;
 
-use super::each;
-use crate::graph;
+use super::table_view;
+use crate::graph::{self, scripts::Jump};
 use crate::page::{Page, Shown};
 use crate::site::Site;
 
@@ -30,15 +33,15 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
     };
     let inhabitants = inhabitants(site);
     let (curve, classes) = (experience::Curve::of(site, &inhabitants), classes::all(site));
-    let scenes = graph::scripts::graph(site, &[], |_| None);
+    let scenes = graph::scripts::graph(site, &[], |_| None, link_jumps(site));
     vec![
         atlas(site, &inhabitants),
         gallery(
-            each(site, "monsters", "Monster strips", "gallery.html", strip),
+            table_view(site, "monsters", "Monster strips", "gallery.html", strip),
             "The world does not have their strips, which may be the game's own.",
         ),
         gallery(
-            each(site, "items", "Item icons", "gallery.html", |_, _| {}),
+            table_view(site, "items", "Item icons", "gallery.html", |_, _| {}),
             "Each is a pet, or its sheet is not in the world and may be the game's own, or its cell is outside the sheet.",
         ),
         scenes.page(
@@ -49,6 +52,25 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
         curve.page(site),
         classes::page(site, &classes),
     ]
+}
+
+/// Each `GOTO LINK` leads to its link, or to its map where the link is not known.
+fn link_jumps(site: &Site) -> Vec<Jump> {
+    const COMMAND: &str = "GOTO LINK";
+    let mut jumps = Vec::new();
+    for from in site.analysis.table("scenes") {
+        let Some(Value::List(steps)) = site.record(from).get("script") else { continue };
+        let is_jump = |step: &&Value| step.get("command").and_then(Value::as_str) == Some(COMMAND);
+        for step in steps.iter().filter(is_jump) {
+            let [map, link] = ["map", "link"].map(|name| step.get(name).and_then(Value::as_int));
+            let id = map.zip(link).map(|(map, link)| format!("{map}/{link}"));
+            let link = id.and_then(|id| site.analysis.find("links", &id));
+            if let Some(to) = link.or_else(|| site.named("maps", step.get("map"))) {
+                jumps.push(Jump { from, to, label: COMMAND });
+            }
+        }
+    }
+    jumps
 }
 
 fn inhabitants(site: &Site) -> Inhabitants {
@@ -84,7 +106,7 @@ fn atlas(site: &Site, inhabitants: &Inhabitants) -> Option<Page> {
     for (map, monsters) in inhabitants {
         shows.extend(monsters.iter().map(|monster| on_map(*monster, *map)));
     }
-    let mut page = each(site, "maps", "Atlas", "maps.html", |at, map| {
+    let mut page = table_view(site, "maps", "Atlas", "maps.html", |at, map| {
         map["marks"] = json!(marks.get(&at).map_or(&[][..], Vec::as_slice));
         map["monsters"] =
             inhabitants.get(&at).into_iter().flatten().map(|it| site.link(*it)).collect();

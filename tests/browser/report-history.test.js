@@ -59,23 +59,23 @@ test("skipping to the page keeps the view, and a sort button keeps the focus", a
 test("Back returns to the place in a long list of findings, a table and a section of Changes", async () => {
   const rows = Array.from({ length: 200 }, (_, at) => `stop${at},Stop ${at},far_bank,nothing${at},,\n`).join("");
   const { page, open } = await report("PuddlePost/assets", [["data/stops.csv", 'far_bank,"Far', `${rows}far_bank,"Far`]]);
-  const comesBackTo = async (link) => {
+  const comesBackTo = async (selector) => {
+    const link = page.locator(selector);
     while (!(await link.count())) await page.locator(".more").last().dispatchEvent("click");
     await link.evaluate((it) => it.scrollIntoView({ block: "center" }));
-    const [{ y }, address] = [await link.boundingBox(), page.url()];
+    const { y } = await link.boundingBox();
     await link.click();
-    await page.waitForURL((url) => url.href !== address);
-    await page.goBack();
-    // Within one page, the address changes a moment before the list does.
-    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-    assert.ok(Math.abs((await link.boundingBox()).y - y) < 2, address);
+    await page.locator(".open").waitFor();
+    await page.evaluate(() => history.back());
+    const isBack = ([selector, y]) => !document.querySelector(".open") && Math.abs(document.querySelector(selector)?.getBoundingClientRect().y - y) < 2;
+    await page.waitForFunction(isBack, [selector, y]);
   };
 
   await open("index.html#?severity=error");
-  await comesBackTo(page.getByRole("link", { name: "stop140 (Stop 140)" }));
+  await comesBackTo("a[href$='#stop140']");
   await open("table-stops.html");
-  await comesBackTo(page.locator("#stop140 td a"));
+  await comesBackTo("#stop140 td a");
   await open("changes.html");
   await page.locator("summary", { hasText: "Stops" }).click();
-  await comesBackTo(page.getByRole("link", { name: "stop stop140 (Stop 140)" }));
+  await comesBackTo("a[href$='#stop140']");
 });

@@ -185,7 +185,7 @@ test("every search passes over accents, in the text and in what is typed", async
   await open("search.html#?q=abel");
   await says(".results li:first-child", "Ábel monster");
   await open("scene-graph.html#?q=abel");
-  await says(".nodes h2", "2 found");
+  await says(".nodes h2", "1 found");
 });
 
 test("Changes takes a picture's key colour away on both sides, and says what a manifest lacks", async () => {

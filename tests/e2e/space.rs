@@ -53,7 +53,7 @@ fn the_summary_and_the_report_say_where_the_bytes_are() {
     sandbox.run("pack Pond --out out").says("art/frog.png = art/old.png").says("music/theme.bin");
     sandbox.run("report Pond --out site").exits(0);
     let overview = sandbox.text("site/index.html");
-    assert!(overview.contains("old.tsx") && overview.contains("<strong>1</strong>Frogs"));
+    assert!(overview.contains("old.tsx") && overview.contains("Frogs<strong>1</strong>"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub use groups::{Detail, Group};
 pub use markdown::markdown;
 pub use model::{
     Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, LanguageChange,
-    RecordChange, Renamed, Side, SizedFile, title,
+    RecordChange, Renamed, Side, SizedFile, User, title,
 };
 pub use note::{NoteFormat, change_note};
 pub use of_analysis::{game_of, release_of};

@@ -24,8 +24,9 @@ impl<'a> Moves<'a> {
             let mut moves: HashMap<_, _> = only_in(before, after)
                 .filter_map(|id| {
                     let (to, _) = after.get_key_value(&with_its_file(id, &renamed)?)?;
-                    (!before.contains_key(to)).then_some((id, to.as_str()))
+                    Some((id, to.as_str()))
                 })
+                .filter(|(_, to)| !before.contains_key(*to))
                 .collect();
             if schema.tables.get(table).is_some_and(|table| table.shared_names) {
                 let taken: HashSet<_> = moves.iter().flat_map(|(from, to)| [*from, *to]).collect();

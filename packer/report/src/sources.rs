@@ -57,7 +57,10 @@ impl Sources {
         let (source, text) =
             (self.files.get(&record.span.file)?, analysis.source(record.span.file)?);
         let lines_of = |span: &Span| -> Option<RangeInclusive<usize>> {
-            let range = span.range().filter(|_| span.file == record.span.file)?;
+            if span.file != record.span.file {
+                return None;
+            }
+            let range = span.range()?;
             Some(text.line_of(range.start)..=text.line_of(range.end))
         };
         let first = *lines_of(&record.span)?.start();
@@ -189,5 +192,5 @@ fn styled_lines(
 fn covering<T>(stretches: &[(Range<usize>, T)], offset: usize) -> Option<&T> {
     let (range, value) =
         stretches[..stretches.partition_point(|it| it.0.start <= offset)].last()?;
-    range.contains(&offset).then_some(value)
+    if range.contains(&offset) { Some(value) } else { None }
 }

@@ -81,7 +81,9 @@ fn animations(site: &Site, uses: &Uses) -> Option<Page> {
         let frames = plural(tag.frames.len(), "frame");
         let about = format!("{frames} · {seconds} s · {direction} · {repeat}");
         entries.push(entry(site, uses, (ANIMATIONS, &id), about, stage(site, &steps)));
-        shows.extend(site.sprite(ANIMATIONS, &id).map(|at| site.shown(at)));
+        if let Some(record) = site.sprite(ANIMATIONS, &id) {
+            shows.push(site.shown(record));
+        }
     }
 
     let content =

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use modpacker_core::rules::{FAILED_CHANGE, UNKNOWN_ID};
 use modpacker_core::schema::{ANIMATIONS, FRAMES, Severity, Table};
 use modpacker_core::{
-    Animation, Changes, Clue, Context, FileId, Finding, Findings, Frame, Reading, RowWriter, Slice,
-    Trimmed, frame_id, shown,
+    Animation, CascadeHint, Changes, Context, FileId, Finding, Findings, Frame, Reading, RowWriter,
+    Slice, Trimmed, frame_id, shown,
 };
 use modpacker_format::internal::{LayersInside, RecordChange, TableShape};
 use modpacker_format::{Direction, Fields, Hash, Value};
@@ -43,7 +43,7 @@ pub(super) fn read(context: &Context, changes: &mut Changes) -> Vec<Finished> {
 pub(crate) fn point_to_sources(findings: &mut [Finding], context: &Context) {
     let mut sources = BTreeSet::new();
     for finding in findings.iter_mut() {
-        if let Some(Clue::Wants { kind, name, .. }) = finding.clue.as_deref()
+        if let Some(CascadeHint::UnknownName { kind, name, .. }) = finding.hint.as_deref()
             && context.schema.is_of_atlases(kind)
             && let Some(file) = file_without_frames(name, context)
         {

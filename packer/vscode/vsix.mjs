@@ -16,7 +16,7 @@ const root = path.join(here, "../..");
 function manifest(program) {
   const source = JSON.parse(fs.readFileSync(path.join(here, "package.json"), "utf8"));
   const version = execFileSync(program, ["--version"], { encoding: "utf8" }).trim().split(" ")[1];
-  const files = ["extension.js", "bin", "schemas", "README.md", "LICENSE", "NOTICES.txt"];
+  const files = ["extension.js", "bin", "json", "schemas", "README.md", "LICENSE", "NOTICES.txt"];
   return { ...source, version, files, scripts: undefined, devDependencies: undefined };
 }
 
@@ -68,6 +68,7 @@ try {
   const bundledFiles = await bundle(path.join(stage, "extension.js"));
   fs.writeFileSync(path.join(stage, "NOTICES.txt"), notices(bundledFiles));
   fs.copyFileSync(path.join(here, "README.md"), path.join(stage, "README.md"));
+  fs.cpSync(path.join(here, "json"), path.join(stage, "json"), { recursive: true });
   fs.copyFileSync(path.join(root, "LICENSE"), path.join(stage, "LICENSE"));
   const programName = platform.startsWith("win32") ? "modpacker.exe" : "modpacker";
   fs.mkdirSync(path.join(stage, "bin"));

@@ -6,7 +6,7 @@ import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { buildExtension, startVsCode } from "./code-server.js";
 import { copyOfExample, emptyFolder, modpacker } from "./scratch.js";
-import { until } from "./window.js";
+import { PATIENCE_MS, until } from "./window.js";
 
 const vsix = buildExtension();
 
@@ -147,9 +147,58 @@ describe("VS Code", () => {
     assert.ok(fs.existsSync(path.join(teacup, "dist/Teacup-1.0.zip")));
 
     await window.openFile("LanternFen/jobs.txt");
+    await window.run("modpacker: Pack the Mod");
+    await window.terminalShows(/Packed\sLanternFen/);
+    assert.ok(fs.existsSync(path.join(fen, "dist")));
+  });
+
+  test("the report opens from a remote window, whatever its path, and only by its own address", async (context) => {
+    const mod = copyOfExample("LanternFen", path.join(emptyFolder(), "Kröte 水"));
+    const window = await open(context, vscode, mod);
+    await window.statusSays(/0 errors/);
+    const opened = window.page.context().waitForEvent("page", { timeout: PATIENCE_MS });
     await window.run("modpacker: Open the Report");
-    await window.shown(".notification-toast", "dist/report/index.html");
-    assert.ok(fs.existsSync(path.join(fen, "dist/report/index.html")));
+
+    const report = await opened;
+    context.after(() => report.close());
+    report.setDefaultTimeout(PATIENCE_MS);
+    await report.getByRole("link", { name: /^monsters/i }).first().click();
+    // The page's script draws the table.
+    await report.getByText("Bog Toad").first().waitFor();
+
+    const status = async (address) => (await report.request.get(new URL(address, report.url()).href)).status();
+    assert.equal(await status("index.html"), 200);
+    assert.equal(await status("../guess/index.html"), 404);
+    assert.notEqual(await status("..%2F..%2Fmonsters.txt"), 200);
+  });
+
+  test("a game is packed where its mods find it, and its JSON may have comments", async (context) => {
+    const folder = emptyFolder();
+    for (const part of ["assets", "mods"]) copyOfExample(`PuddlePost/${part}`, path.join(folder, part));
+    const window = await open(context, vscode, folder);
+    await window.statusSays(/Storm[^\n]*1 error/);
+
+    await window.openFile("assets/data/gear.json");
+    await window.shown(".statusbar", "JSON Table");
+    await window.run("modpacker: Pack the Mod");
+    await window.terminalShows(/Packed\sPuddlePost/);
+    await window.openFile("mods/Storm/data/hazards.toml");
+    await window.statusSays(/^Storm.*0 errors/);
+    await window.page.getByLabel("No Problems").first().waitFor();
+  });
+
+  test("a lens updates a translation, and a terminal finds the program", async (context) => {
+    const mod = copyOfExample("PuddlePost/assets", path.join(emptyFolder(), "assets"));
+    fs.appendFileSync(path.join(mod, "data/stops.csv"), "weir,The Weir,,,,\n");
+    const window = await open(context, vscode, mod);
+    await window.openFile("lang/de.po");
+    await (await window.shown(".codelens-decoration a", "Update this file")).click();
+    await until(() => fs.readFileSync(path.join(mod, "lang/de.po"), "utf8").includes("The Weir"));
+
+    await window.run("Terminal: Create New Terminal");
+    await window.terminalShows(/[$#]\s*$/);
+    await window.type("modpacker --version\n");
+    await window.terminalShows(/modpacker\s\d+\.\d+/);
   });
 
   test("a command wakes it in a mod that has no marker", async (context) => {

@@ -1,7 +1,7 @@
 // One window of VS Code, worked with keys and the mouse as a user would.
 import { setTimeout } from "node:timers/promises";
 
-const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = 90_000;
 
 /** Waits for something that the window does not show. */
 export async function until(condition) {

@@ -13,7 +13,7 @@ export async function addFile(server: Server, clicked?: vscode.Uri): Promise<voi
 
   const fixes = await server.fixesFor(file);
   if (fixes.length === 0) {
-    throw new Error(`The editor has nothing to add for ${path.basename(file.fsPath)}. \`modpacker add\` does it, or says why not.`);
+    throw new Error(`The editor has nothing to add for ${path.basename(file.fsPath)}. \`modpacker add\` in a terminal does it, or says why not.`);
   }
   const choice = await vscode.window.showQuickPick(fixes, { placeHolder: "What should it become?" });
   if (choice) await vscode.workspace.applyEdit(choice.edit);

@@ -1,7 +1,8 @@
 // What VS Code calls. All knowledge of games is in the server.
 import * as vscode from "vscode";
 import { registerCommands, showFailure } from "./commands";
-import { PATH_SETTING } from "./program";
+import { addProgramToPath, PATH_SETTING } from "./program";
+import { switchRelaxedJson } from "./relaxed-json";
 import { Server } from "./server";
 import { showStatus } from "./status";
 import { updateTomlSchemas } from "./toml-schemas";
@@ -13,6 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
   running = server;
   context.subscriptions.push(
     showStatus(server),
+    switchRelaxedJson(server),
     registerCommands(server, context.extensionPath),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(PATH_SETTING)) server.restart().catch(showFailure);
@@ -20,6 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   server.restart().catch(showFailure);
   updateTomlSchemas(context.extensionPath).catch(showFailure);
+  addProgramToPath(context);
 }
 
 export async function deactivate(): Promise<void> {

@@ -2,11 +2,19 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 
-/** One entry of the notification `modpacker/status`. */
+/** The notification `modpacker/status`. The server's status.rs says what each member means. */
+export interface Status {
+  mods: readonly Mod[];
+  relaxedJson: readonly string[];
+}
+
 export interface Mod {
   uri: string;
   name: string;
   game: string | null;
+  isGame: boolean;
+  hasScripts: boolean;
+  languages: Record<string, number>;
   errors: number;
   warnings: number;
   notes: number;
@@ -33,16 +41,16 @@ export function activeMod(mods: readonly Mod[]): Mod | undefined {
   return file && modOf(mods, file);
 }
 
-/** The folder of the active file's mod, or of the only one, or else the user's choice. */
-export async function chooseFolder(mods: readonly Mod[]): Promise<string | undefined> {
+/** The active file's mod, or the only one, or else the user's choice. */
+export async function chooseMod(mods: readonly Mod[]): Promise<Mod | undefined> {
   if (mods.length === 0) {
     throw new Error("No mod was found. Open a mod's folder or one of its files, or add a modpacker.toml to it.");
   }
   const obvious = mods.length === 1 ? mods[0] : activeMod(mods);
   if (obvious) {
-    return folderOf(obvious);
+    return obvious;
   }
-  const choices = mods.map((mod) => ({ label: mod.name, description: mod.game ?? "", detail: folderOf(mod) }));
+  const choices = mods.map((mod) => ({ label: mod.name, description: mod.game ?? "", detail: folderOf(mod), mod }));
   const choice = await vscode.window.showQuickPick(choices, { placeHolder: "Which mod?" });
-  return choice?.detail;
+  return choice?.mod;
 }

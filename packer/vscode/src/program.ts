@@ -22,6 +22,13 @@ export function findProgram(extensionFolder: string): string {
   return chosen;
 }
 
+/** Lets the user type `modpacker` in VS Code's terminals. A copy that is on the PATH already comes first. */
+export function addProgramToPath({ environmentVariableCollection, extensionPath }: vscode.ExtensionContext): void {
+  // Each version of this extension has a folder of its own.
+  environmentVariableCollection.persistent = false;
+  environmentVariableCollection.append("PATH", path.delimiter + path.dirname(bundledProgram(extensionPath)));
+}
+
 function bundledProgram(extensionFolder: string): string {
   const program = path.join(extensionFolder, "bin", process.platform === "win32" ? "modpacker.exe" : "modpacker");
   try {

@@ -1,12 +1,14 @@
-// Runs `modpacker lsp`, and keeps its latest list of mods.
+// Runs `modpacker lsp`, and keeps its latest status.
 import * as vscode from "vscode";
 import { CodeActionRequest, LanguageClient, State, type StaticFeature } from "vscode-languageclient/node";
-import type { Mod } from "./mods";
+import type { Mod, Status } from "./mods";
 import { findProgram } from "./program";
 import { renameOnDisk } from "./rename";
 
 /** How long a command waits for a server that has just started to find a mod. */
 const FIRST_MOD_WAIT_MS = 5000;
+
+const NO_MODS: Status = { mods: [], relaxedJson: [] };
 
 const askForStatus: StaticFeature = {
   fillClientCapabilities(capabilities) {
@@ -18,9 +20,9 @@ const askForStatus: StaticFeature = {
 };
 
 export class Server {
-  mods: readonly Mod[] = [];
-  private readonly modsChanged = new vscode.EventEmitter<void>();
-  readonly onModsChanged = this.modsChanged.event;
+  status = NO_MODS;
+  private readonly statusChanged = new vscode.EventEmitter<void>();
+  readonly onStatusChanged = this.statusChanged.event;
   private readonly log = vscode.window.createOutputChannel("modpacker", { log: true });
   private client: LanguageClient | undefined;
   private lastRestart: Promise<void> = Promise.resolve();
@@ -43,7 +45,7 @@ export class Server {
   /** The mods, once there is one. A command may be what woke the extension. */
   async foundMods(): Promise<readonly Mod[]> {
     await this.lastRestart;
-    if (this.mods.length === 0) {
+    if (this.status.mods.length === 0) {
       await new Promise<void>((resolve) => {
         const finish = () => {
           clearTimeout(timer);
@@ -51,12 +53,12 @@ export class Server {
           resolve();
         };
         const timer = setTimeout(finish, FIRST_MOD_WAIT_MS);
-        const listener = this.onModsChanged(() => {
-          if (this.mods.length > 0) finish();
+        const listener = this.onStatusChanged(() => {
+          if (this.status.mods.length > 0) finish();
         });
       });
     }
-    return this.mods;
+    return this.status.mods;
   }
 
   /** The quick fixes for a file as a whole. VS Code asks for them only where a file is text. */
@@ -88,24 +90,26 @@ export class Server {
         documentSelector: [{ scheme: "file" }],
         outputChannel: this.log,
         middleware: {
-          provideRenameEdits: (document, position, newName) => renameOnDisk(client, this.mods, { document, position, newName }),
+          provideRenameEdits: (document, position, newName) => renameOnDisk(client, this.status.mods, { document, position, newName }),
         },
       },
     );
     client.registerFeature(askForStatus);
-    client.onNotification("modpacker/status", (status: { mods: Mod[] }) => {
-      this.setMods(status.mods);
+    client.onNotification("modpacker/status", (status: Status) => {
+      this.setStatus(status);
     });
     client.onDidChangeState(({ newState }) => {
-      if (newState === State.Stopped) this.setMods([]);
+      if (newState === State.Stopped) this.setStatus(NO_MODS);
     });
     this.client = client;
     await client.start();
   }
 
-  private setMods(mods: readonly Mod[]): void {
-    this.mods = mods;
+  private setStatus(status: Status): void {
+    this.status = status;
+    const { mods } = status;
+    void vscode.commands.executeCommand("setContext", "modpacker.hasScripts", mods.some((mod) => mod.hasScripts));
     void vscode.commands.executeCommand("setContext", "modpacker.hasMods", mods.length > 0);
-    this.modsChanged.fire();
+    this.statusChanged.fire();
   }
 }

@@ -10,8 +10,8 @@ export function showStatus(server: Server): vscode.Disposable {
   item.command = "workbench.actions.view.problems";
 
   const update = () => {
-    const active = activeMod(server.mods);
-    const mods = active ? [active] : server.mods;
+    const active = activeMod(server.status.mods);
+    const mods = active ? [active] : server.status.mods;
     const [first] = mods;
     if (!first) {
       item.hide();
@@ -27,12 +27,13 @@ export function showStatus(server: Server): vscode.Disposable {
     item.accessibilityInformation = { label: description, role: "button" };
     item.show();
   };
-  return vscode.Disposable.from(item, server.onModsChanged(update), vscode.window.onDidChangeActiveTextEditor(update));
+  return vscode.Disposable.from(item, server.onStatusChanged(update), vscode.window.onDidChangeActiveTextEditor(update));
 }
 
 function describe(mod: Mod): string {
   const counts = [plural(mod.errors, "error"), plural(mod.warnings, "warning"), plural(mod.notes, "note")];
-  return `${mod.name} (${mod.game ?? "unknown game"}): ${counts.join(", ")}`;
+  const languages = Object.entries(mod.languages).map(([code, percent]) => `; ${code} ${percent}% translated`);
+  return `${mod.name} (${mod.game ?? "unknown game"}): ${counts.join(", ")}${languages.join("")}`;
 }
 
 function plural(count: number, noun: string): string {

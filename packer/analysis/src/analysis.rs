@@ -13,7 +13,7 @@ use modpacker_format::Layer;
 
 use crate::compile::Model;
 use crate::shipped::position;
-use crate::{Error, Finding, Place, Shipped, Summary, Todo};
+use crate::{Error, Finding, Place, Shipped, Summary, Todo, TranslationEntry};
 
 /// It never changes, so a front end may keep it while the workspace moves on. A record is known by
 /// its position among [`Self::records`].
@@ -94,6 +94,12 @@ impl Analysis {
     /// the index.
     pub fn untranslated(&self, language: &str) -> &[Todo] {
         self.model.translations.languages.get(language).map_or(&[], |it| &it.todo)
+    }
+
+    /// Each with its language, on the same condition.
+    pub fn translation_entries(&self) -> impl Iterator<Item = (&str, &TranslationEntry)> {
+        let languages = self.model.translations.languages.iter();
+        languages.flat_map(|(code, it)| it.entries.iter().map(|entry| (code.as_str(), entry)))
     }
 
     pub fn find(&self, table: &str, id: &str) -> Option<usize> {

@@ -120,6 +120,8 @@ fn of_token(meaning: &Meaning, written: &str) -> Option<Colour> {
             }
             Some(_) => Colour::Instruction,
             None if words.field(written).is_some() => Colour::Field,
+            None if words.first_key == Some(written) => Colour::Keyword,
+            None if words.source().is_some_and(|it| it.is_about_record(written)) => Colour::Keyword,
             None if words.keywords.iter().any(|it| it.eq_ignore_ascii_case(written))
                 && !is_number =>
             {

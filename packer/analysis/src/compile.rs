@@ -177,11 +177,15 @@ pub(crate) fn with_context<T>(
 
 /// Into what a check prints, and the rest. That still lacks its sources.
 fn split(
-    compiled: Compiled,
+    mut compiled: Compiled,
     of_config: Vec<crate::Finding>,
     files: &[Shipped],
     context: &Context,
 ) -> (Outline, Model) {
+    if !context.keeps_index {
+        compiled.findings.iter_mut().for_each(|finding| finding.repeats.clear());
+    }
+
     let (folder, concerned) = (context.folder, Concerned::by(&compiled.findings));
     let place = |span: Span| Place::in_folder(span, folder);
     let mut findings: Vec<_> = of_config.into_iter().map(Arc::new).collect();

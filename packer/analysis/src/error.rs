@@ -9,6 +9,10 @@ pub enum Error {
     /// Bad input that is not a finding in a mod, such as a damaged pack.
     #[error("{0}")]
     Input(String),
+    /// A refusal that `--force` overrides, and what the command then does. Other front ends show
+    /// the refusal alone.
+    #[error("{refusal}; `--force` {effect}")]
+    NeedsForce { refusal: String, effect: &'static str },
     #[error("cannot {action} `{}`: {cause}{}", path.display(), advice(cause))]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
     #[error("`{}` changed during the build, so nothing was written: build again", .0.display())]

@@ -37,6 +37,7 @@ mod memory;
 mod names;
 mod nested;
 mod options;
+mod origins;
 mod outline;
 pub mod packs;
 mod picture;
@@ -85,10 +86,13 @@ pub use kept_tables::{KeptTables, Packable};
 pub use listing::{GameOfMod, fingerprint, game_in, named_game, ships_anything};
 pub use manifests::{manifest_of, version_order};
 pub use memory::MemoryVfs;
-pub use modpacker_lang::{Progress as Translated, Todo, language_of_file, language_of_path};
+pub use modpacker_lang::{
+    Progress as Translated, Todo, TranslationEntry, language_of_file, language_of_path,
+};
 pub use modpacker_tables::Renaming;
 pub use names::{Named, Symbol};
 pub use options::Options;
+pub use origins::{EarlierRecord, WrittenRecord};
 pub use picture::Picture;
 pub use place::{Excerpt, Finding, Place};
 pub use preview::Preview;

@@ -96,7 +96,10 @@ impl Analysis {
         names.retain(|name| name.role != Role::Defines && name.is_written());
         names.dedup_by_key(|name| name.range.end);
         let hint = |name: &Named| {
-            let shown = self.display_name(self.record_of(name)?);
+            let shown = match self.record_of(name) {
+                Some(record) => self.display_name(record),
+                None => self.earlier_name(name.kind, name.id),
+            };
             let shown = shown.filter(|shown| !letters(name.id).ends_with(&letters(shown)))?;
             // It follows a count, as in `I12.3`, and a closing quote.
             let after = text

@@ -82,6 +82,10 @@ impl Analysis {
             return None;
         }
 
+        if let Some(picture) = self.picture_of_sprite(position) {
+            return Some(picture);
+        }
+
         self.links(position).find_map(|link| match link {
             Link::File(file) => self.picture_of_file(self.file(file)),
             Link::Record(other) => self.picture_of_sprite(other as usize),

@@ -73,7 +73,7 @@ impl Analysis {
         let path = self.file(file).path.as_str();
         let moved = |finding: &Arc<Finding>| moved(finding, path, &change, &new);
         let mut findings = Vec::new();
-        for finding in self.summary.verdict.findings.iter().filter(|it| it.at.path == path) {
+        for finding in self.summary.verdict.at_each_place().iter().filter(|it| it.at.path == path) {
             let Some(now) = moved(finding) else { continue };
             if !is_among(finding, &before) || is_among(&now, &after) {
                 findings.push(now);
@@ -136,7 +136,7 @@ impl Analysis {
         let mut verdict = summary.verdict.clone();
         verdict.start_again();
         verdict.report(checked.ok()?.0?);
-        Some(verdict.findings)
+        Some(verdict.at_each_place())
     }
 }
 

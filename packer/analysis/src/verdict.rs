@@ -67,10 +67,40 @@ impl Verdict {
             }
         }
         self.join_cascades();
-        fn key(at: &Place) -> (&str, usize, usize) {
-            (&at.path, at.line, at.column)
+        sort_by_place(&mut self.findings);
+    }
+
+    /// For an editor: the findings, and one more wherever the same mistake is made again. A note
+    /// is advice, and once is enough for that.
+    pub fn at_each_place(&self) -> Vec<Arc<Finding>> {
+        let mut again: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for follower in &self.followers {
+            if let Some(Cascade::Follows(number)) = follower.cascade {
+                again.entry((number, follower.rule.name)).or_default().push(follower);
+            }
         }
-        self.findings.sort_by(|a, b| key(&a.at).cmp(&key(&b.at)));
+
+        let mut all = self.findings.clone();
+        for first in self.findings.iter().filter(|it| it.severity != Severity::Note) {
+            let repeat = |finding: &Finding, at: &Place| {
+                let mut repeat = finding.rule.at(at.clone(), &finding.message);
+                (repeat.severity, repeat.help) = (finding.severity, finding.help.clone());
+                (repeat.meant, repeat.lacks) = (finding.meant.clone(), finding.lacks.clone());
+                repeat.unlisted.clone_from(&finding.unlisted);
+                Arc::new(repeat.related(first.at.clone(), "the same mistake"))
+            };
+            let others = first.repeats.iter().filter(|at| **at != first.at);
+            all.extend(others.map(|at| repeat(first, at)));
+
+            if let Some(Cascade::Causes(number)) = first.cascade {
+                for follower in again.get(&(number, first.rule.name)).into_iter().flatten() {
+                    let places = std::iter::once(&follower.at).chain(&follower.repeats);
+                    all.extend(places.map(|at| repeat(follower, at)));
+                }
+            }
+        }
+        sort_by_place(&mut all);
+        all
     }
 
     /// A finding stays by itself where its cause is excused, or is less serious.
@@ -161,4 +191,11 @@ impl Verdict {
         self.count(Severity::Error) == 0
             && !(self.deny_warnings && self.count(Severity::Warning) > 0)
     }
+}
+
+fn sort_by_place(findings: &mut [Arc<Finding>]) {
+    fn key(at: &Place) -> (&str, usize, usize) {
+        (&at.path, at.line, at.column)
+    }
+    findings.sort_by(|a, b| key(&a.at).cmp(&key(&b.at)));
 }

@@ -17,7 +17,7 @@ pub(super) struct Failure(pub Status, pub String);
 
 impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
-        let input = matches!(error, Error::Input(_));
+        let input = matches!(error, Error::Input(_) | Error::NeedsForce { .. });
         Self(if input { Status::Refused } else { Status::Failed }, error.to_string())
     }
 }

@@ -54,6 +54,7 @@ impl Rule {
             lacks: None,
             about: None,
             once_for: None,
+            repeats: Vec::new(),
             meant: None,
             unlisted: None,
             is_probably_the_games: false,
@@ -103,6 +104,8 @@ pub struct Finding<At = Span> {
     pub about: Option<FileId>,
     /// For a fault that is reported once, wherever it first stands, the name that it is about.
     pub once_for: Option<Box<str>>,
+    /// The other places of such a fault. They are dropped unless the index is kept.
+    pub repeats: Vec<At>,
     /// What "did you mean" suggests.
     pub meant: Option<Box<str>>,
     /// The kind and the id that would settle it under `[known]`.
@@ -228,10 +231,16 @@ impl<At> Finding<At> {
 
     /// Makes this the one finding about `name`, and points to the first of the `others` that have it.
     #[must_use]
-    pub fn once_for(mut self, name: &str, mut others: impl ExactSizeIterator<Item = At>) -> Self {
+    pub fn once_for(mut self, name: &str, others: impl Iterator<Item = At>) -> Self
+    where
+        At: Copy,
+    {
         self.once_for = Some(name.into());
-        let label = format!("used in {}", plural(others.len(), "more place"));
-        self.related.extend(others.next().map(|next| (next, label)));
+        self.repeats = others.collect();
+        if let Some(&next) = self.repeats.first() {
+            let label = format!("used in {}", plural(self.repeats.len(), "more place"));
+            self.related.push((next, label));
+        }
         self
     }
 
@@ -284,6 +293,7 @@ impl<At> Finding<At> {
             lacks: self.lacks,
             about: self.about,
             once_for: self.once_for,
+            repeats: self.repeats.into_iter().map(&mut place).collect(),
             meant: self.meant,
             unlisted: self.unlisted,
             is_probably_the_games: self.is_probably_the_games,

@@ -94,7 +94,7 @@ impl RecordChange {
         fields
     }
 
-    pub(crate) fn from_value(value: Value) -> Result<Self, Error> {
+    pub fn from_value(value: Value) -> Result<Self, Error> {
         let read = if let Value::Map(fields) = value { Self::from_fields(fields) } else { None };
         read.ok_or_else(|| Error::Damaged("a change to a record cannot be read".into()))
     }

@@ -1,6 +1,6 @@
 //! What a mod has in one language.
 
-use modpacker_core::{Span, Text};
+use modpacker_core::{Name, Span, Text};
 use modpacker_format::internal::LanguagePart;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,8 @@ pub struct Language {
     pub progress: Progress,
     /// Empty, unless the index is kept.
     pub todo: Vec<Todo>,
+    /// On the same condition.
+    pub entries: Vec<TranslationEntry>,
     /// For a pack that holds its languages.
     pub part: LanguagePart,
     /// For a translated release.
@@ -31,6 +33,18 @@ pub struct Todo {
     pub stale_translation: Option<String>,
     /// Where the text is written, or else its entry.
     pub at: Option<Span>,
+}
+
+/// The entry of a PO file, or the cell of a sheet, that is for one text.
+pub struct TranslationEntry {
+    pub at: Span,
+    pub table: &'static str,
+    pub id: Name,
+    pub field: Name,
+    /// `None` for a text of what the mod builds on.
+    pub source: Option<Span>,
+    /// `None` if it has none that is used.
+    pub translation: Option<String>,
 }
 
 /// A translation, spelt for the place of its text.

@@ -20,6 +20,6 @@ mod update;
 
 pub use self::check::{Translations, check};
 pub use self::files::{is_compiled_language, language_of_file, language_of_path};
-pub use self::language::{Language, Progress, Todo};
+pub use self::language::{Language, Progress, Todo, TranslationEntry};
 pub use self::target::Target;
 pub use self::update::{Update, update};

@@ -10,9 +10,10 @@ mod documents;
 mod edits;
 mod features;
 mod lines;
-mod messages;
 mod mods;
+mod params;
 mod server;
+mod status;
 mod support;
 mod transport;
 mod uris;
@@ -25,7 +26,7 @@ use lsp_types::{InitializeResult, ServerInfo};
 use modpacker_core::Registry;
 
 use crate::client::Client;
-use crate::messages::Initialize;
+use crate::params::Initialize;
 use crate::server::Server;
 use crate::support::Support;
 

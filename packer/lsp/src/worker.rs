@@ -82,8 +82,8 @@ pub(crate) fn start(
     (to_worker, from_worker)
 }
 
-fn work(games: &Registry, jobs: &Receiver<(PathBuf, Job)>, events: &Sender<(PathBuf, Event)>) {
-    let mut mods = BTreeMap::<PathBuf, Open>::new();
+fn work(games: &Registry, jobs: &Receiver<OfMod<Job>>, events: &Sender<OfMod<Event>>) {
+    let mut mods = BTreeMap::<PathBuf, LiveMod>::new();
     loop {
         match jobs.recv_timeout(IDLE) {
             Ok((root, Job::Close)) => drop(mods.remove(&root)),
@@ -94,7 +94,7 @@ fn work(games: &Registry, jobs: &Receiver<(PathBuf, Job)>, events: &Sender<(Path
             }
             Err(RecvTimeoutError::Timeout) => {
                 for (root, _) in
-                    mods.iter().filter(|(root, it)| it.disk != Some(disk_of(root, games)))
+                    mods.iter().filter(|(root, it)| it.disk != Some(fingerprint_of(root, games)))
                 {
                     events.send((root.clone(), Event::DiskChanged)).ok();
                 }
@@ -104,12 +104,12 @@ fn work(games: &Registry, jobs: &Receiver<(PathBuf, Job)>, events: &Sender<(Path
     }
 }
 
-fn disk_of(root: &Path, games: &Registry) -> Hash {
+fn fingerprint_of(root: &Path, games: &Registry) -> Hash {
     fingerprint(&DiskVfs, games, root, None)
 }
 
 #[derive(Default)]
-struct Open {
+struct LiveMod {
     workspace: Option<Workspace>,
     /// The disk as it was before it was last listed. `None` if it must be listed again.
     disk: Option<Hash>,
@@ -118,11 +118,13 @@ struct Open {
     code_page: Option<CodePage>,
 }
 
-impl Open {
+impl LiveMod {
     fn run(&mut self, root: &Path, games: &Registry, job: Job) -> Option<Event> {
         match job {
             Job::Analyze { revision, documents, has_disk_changed } => {
-                self.disk = self.disk.filter(|_| !has_disk_changed);
+                if has_disk_changed {
+                    self.disk = None;
+                }
                 if revision.is_cancelled() {
                     return None;
                 }
@@ -156,7 +158,7 @@ impl Open {
         revision: &Revision,
     ) -> Result<Arc<Analysis>, Error> {
         let has_disk_changed = self.disk.is_none();
-        self.disk.get_or_insert_with(|| disk_of(root, games));
+        self.disk.get_or_insert_with(|| fingerprint_of(root, games));
         let workspace = match &mut self.workspace {
             Some(workspace) => workspace,
             none => {

@@ -21,6 +21,8 @@ pub(super) struct Editor<'a> {
     pub diagnostics: BTreeMap<String, Vec<Value>>,
     /// The method of all that the server has sent unasked.
     pub heard: Vec<String>,
+    /// The last that our extension has got.
+    pub status: Value,
     /// The server's capabilities.
     pub offered: Value,
 }
@@ -96,10 +98,20 @@ impl<'a> Editor<'a> {
         let mut command = sandbox.command("lsp --stdio --clientProcessId=1");
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, output) = (server.stdin.take().unwrap(), server.stdout.take().unwrap());
-        let (texts, diagnostics, heard, offered) = Default::default();
+        let (texts, diagnostics, heard, status, offered) = Default::default();
         let output = BufReader::new(output);
-        let mut editor =
-            Self { sandbox, server, input, output, count: 0, texts, diagnostics, heard, offered };
+        let mut editor = Self {
+            sandbox,
+            server,
+            input,
+            output,
+            count: 0,
+            texts,
+            diagnostics,
+            heard,
+            status,
+            offered,
+        };
         let folders = Value::from_iter(folders.iter().map(|it| json!({"uri": editor.uri(it)})));
         let params = json!({"workspaceFolders": folders, "capabilities": capabilities});
         editor.offered = editor.request("initialize", params)["capabilities"].take();
@@ -152,6 +164,9 @@ impl<'a> Editor<'a> {
                 if method == "textDocument/publishDiagnostics" {
                     self.diagnostics
                         .insert(self.path(&params["uri"]), items(&params["diagnostics"]).into());
+                }
+                if method == "modpacker/status" {
+                    self.status = params;
                 }
                 self.heard.push(method);
             }
@@ -246,6 +261,48 @@ impl<'a> Editor<'a> {
     #[track_caller]
     pub(super) fn ask(&mut self, method: &str, path: &str, snippet: &str) -> Value {
         self.request(&format!("textDocument/{method}"), self.at(path, snippet))
+    }
+
+    #[track_caller]
+    pub(super) fn hover(&mut self, path: &str, snippet: &str) -> String {
+        self.ask("hover", path, snippet)["contents"]["value"].as_str().unwrap_or_default().into()
+    }
+
+    /// Each record of the outline as `name (detail)`, and each of its fields after a dot.
+    pub(super) fn outline(&mut self, path: &str) -> Vec<String> {
+        let shown = |it: &Value| {
+            format!("{} ({})", it["name"].as_str().unwrap(), it["detail"].as_str().unwrap_or(""))
+        };
+        let mut lines = Vec::new();
+        for symbol in items(&self.ask("documentSymbol", path, "")) {
+            lines.push(shown(symbol));
+            lines.extend(items(&symbol["children"]).iter().map(|it| format!(".{}", shown(it))));
+        }
+        lines
+    }
+
+    /// Types `new` over `old`, and gives the text after each completion at its cursor, by label.
+    #[track_caller]
+    pub(super) fn completions(
+        &mut self,
+        path: &str,
+        old: &str,
+        new: &str,
+    ) -> Vec<(String, String)> {
+        self.findings();
+        let cursor = self.text(path).find(old).unwrap() + new.find('‸').unwrap();
+        self.edit(path, old, new);
+        let (text, mut params) = (self.text(path), self.at(path, ""));
+        params["position"] = position(&text, cursor);
+
+        let list = self.request("textDocument/completion", params);
+        self.close(path);
+        Vec::from_iter(items(&list["items"]).iter().map(|item| {
+            let (edit, mut after) = (&item["textEdit"], text.clone());
+            let [start, end] = ["start", "end"].map(|it| offset(&text, &edit["range"][it]));
+            after.replace_range(start..end, edit["newText"].as_str().unwrap());
+            (item["label"].as_str().unwrap().into(), after)
+        }))
     }
 
     /// The text in `range`.

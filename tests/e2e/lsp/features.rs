@@ -184,13 +184,14 @@ fn completion_offers_what_fits_the_cursor() {
     const TEAHOUSE: &str = "story/teahouse.txt";
     const QUEST: &str = "Quests/01-ASpoonfulShort.xml";
     #[rustfmt::skip]
-    const CASES: [Completion; 35] = [
-        ["LanternFen", "monsters.txt", "hp:         40\n", "Q‸\n", "hp", "gold"],
+    const CASES: [Completion; 36] = [
+        ["LanternFen", "monsters.txt", "hp:         40\n", "Q‸\n", "hp: ", "gold: "],
         ["LanternFen", "monsters.txt", "fen_victory", "   ‸ ", "fen_toad", "bog_toad"],
-        ["LanternFen", "monsters.txt", ">recharge: 3", ">re‸", "recharge", "chance"],
+        ["LanternFen", "monsters.txt", ">recharge: 3", ">re‸", "recharge: ", "chance: "],
         ["LanternFen", "resources.txt", "art/toad.png", "art/‸ ", "art/wick.png", "monsters.txt"],
         ["LanternFen", "scenarios.txt", "{music spawn_bags}", "{music sp‸}", "spawn_bags", "name"],
         ["LanternFen", TOAD, "fight bog_toad", "if laughed fi‸", "fight", "bog_toad"],
+        ["LanternFen", TOAD, "special", "sta‸", "starter", "group"],
         ["LanternFen", TOAD, "fight bog_toad", "fight  ‸", "bog_toad", "fen_toad"],
         ["LanternFen", TOAD, "jump wrestle", "jump  ‸", "jokes", "fen_toad"],
         ["LanternFen", TOAD, "fight bog_toad", "setvar who monster_name(‸)", "\"bog_toad\"", "rand"],
@@ -209,16 +210,16 @@ fn completion_offers_what_fits_the_cursor() {
         ["Teacup", TEAHOUSE, "SCENE 11,", "SCENE 1‸,", "12", "11"],
         ["Teacup", "tables/items.txt", "10, \"Silver", "‸\n10, \"Silver", "3", "2"],
         ["Teacup", "quest.txt", "story\\basics.txt", "s‸\n;", "story/basics.txt", "sfx/kettle.wav"],
-        ["Teacup", "missions.ini", "RewardGold=50", "Rew‸\n;", "rewardGold", "rewardToken"],
+        ["Teacup", "missions.ini", "RewardGold=50", "Rew‸\n;", "rewardGold=", "rewardToken="],
         ["Teakettle", "scenario.rkt", "begin-foe \"Old Whistler\"", "begin-foe \"‸\"", "Stoker Otter", "Kettle"],
         ["Teakettle", "scenario.rkt", "[4 elite]>", "[4 ‸]>", "absent", "HP"],
         ["Teakettle", "bestiary/otters.rkt", "[Move 3]", "[‸]", "Move", "elite"],
         ["MidnightPantry", "events/door.json", "\"switch\"", "\"‸\"", "chrono", "room"],
-        ["MidnightPantry", "events/door.json", "\"dx2\": 2", "  ‸", "\"dx2\"", "\"dx1\""],
-        ["MarmaladeVaults", QUEST, "id=\"Goblin\" left=\"3\"", "id=\"Goblin\"  ‸", "left", "id"],
+        ["MidnightPantry", "events/door.json", "\"dx2\": 2", "  ‸", "\"dx2\": ", "\"dx1\": "],
+        ["MarmaladeVaults", QUEST, "id=\"Goblin\" left=\"3\"", "id=\"Goblin\"  ‸", "left=", "id="],
         ["MarmaladeVaults", QUEST, "id=\"Cupboard\"", "id=\"‸\"", "JarGolem", "vaults"],
         ["PuddlePost/assets", "data/stops.csv", "lily_row|old_boot", "lily_row|‸,", "old_boot", "fog"],
-        ["PuddlePost/assets", "data/gear.json", "\"art/lantern.png\"", "\"\", \"‸\"", "used_up", "name"],
+        ["PuddlePost/assets", "data/gear.json", "\"art/lantern.png\"", "\"\", \"‸\"", "used_up\": ", "name\": "],
         ["PuddlePost/assets", "data/hazards.toml", "kind = \"weather\"", "kind =  ‸", "\"animal\"", "\"fog\""],
     ];
     for cases in CASES.chunk_by(|a, b| a[0] == b[0]) {
@@ -242,6 +243,19 @@ fn completion_offers_what_fits_the_cursor() {
             );
             editor.close(&path);
         }
+    }
+}
+
+#[test]
+fn after_a_record_the_next_id_is_offered_first() {
+    let sandbox = Sandbox::with_example("LanternFen");
+    let mut editor = Editor::new(&sandbox, &["LanternFen"]);
+    for (file, old, new) in [
+        ("monsters.txt", "fen_victory\n", "fen_victory\n‸"),
+        ("events/toad.txt", "id: fen_victory", "‸\n\nid: fen_victory"),
+    ] {
+        let all = editor.completions(&format!("LanternFen/{file}"), old, new);
+        assert!(all[0].1.contains(&new.replace('‸', "id: ")), "{:?}", all[0]);
     }
 }
 

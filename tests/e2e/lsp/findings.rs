@@ -37,6 +37,41 @@ fn a_finding_comes_with_unsaved_text_and_goes_with_its_cause_in_another_file() {
 }
 
 #[test]
+fn each_use_of_a_wrong_id_has_a_mark_and_a_quick_fix() {
+    // The game's own sprites are not all known, and its events are.
+    for (right, wrong) in [("gfx: newt", "gfx: nwet"), ("win_ev: sunrise", "win_ev: sunrsie")] {
+        let sandbox = Sandbox::with_mod("Mod");
+        sandbox.write("Mod/events.txt", "id: sunrise\nspecial\nbox Light.\n");
+        let monster = |id: &str, gap: &str| {
+            let text = format!("id: {id}\nname: Eft\ngfx: newt\nhp: 4\nwin_ev: sunrise\n\n");
+            text.replace(right, &wrong.replace(' ', gap))
+        };
+        sandbox.write("Mod/efts.txt", monster("a", " ") + &monster("b", "  "));
+        sandbox.edit("Mod/monsters.txt", "hp: 40", "hp: 40\nwin_ev: sunrise");
+        sandbox.write("Mod/more.txt", monster("c", " "));
+        let checked = sandbox.run("check Mod --format short");
+        assert_eq!(checked.stdout.matches("unknown-id").count(), 1);
+
+        let mut editor = Editor::new(&sandbox, &["Mod"]);
+        assert_eq!(editor.findings().len(), 3, "{:?}", editor.diagnostics);
+        let actions = editor.ask("codeAction", "Mod/more.txt", "");
+        editor.apply(&actions[0]["edit"]);
+        assert!(editor.text("Mod/more.txt").contains(right));
+        assert_eq!(editor.findings().len(), 2);
+    }
+}
+
+#[test]
+fn no_finding_advises_an_option_of_the_command() {
+    let sandbox = Sandbox::with_example("Teacup");
+    sandbox.edit("Teacup/story/teahouse.txt", "SOUND kettle", "SOUND xylophone");
+    sandbox.run("check Teacup").says("--base");
+    let mut editor = Editor::new(&sandbox, &["Teacup"]);
+    assert!(!editor.findings().is_empty());
+    assert!(!json!(editor.diagnostics).to_string().contains("--base"));
+}
+
+#[test]
 fn a_translation_is_checked_as_it_is_typed_and_goes_stale_with_its_source() {
     let sandbox = Sandbox::with_example("LanternFen");
     let (mut editor, po) = (Editor::new(&sandbox, &["LanternFen"]), "LanternFen/lang/de.po");
@@ -215,7 +250,8 @@ fn of_server(editor: &mut Editor) -> Vec<String> {
     editor.findings();
     let all =
         editor.diagnostics.iter().flat_map(|(path, all)| all.iter().map(move |it| (path, it)));
-    let shown = all.map(|(path, it): (_, &Value)| {
+    let is_repeat = |it: &Value| it["relatedInformation"][0]["message"] == "the same mistake";
+    let shown = all.filter(|(_, it)| !is_repeat(it)).map(|(path, it)| {
         let (start, message) = (&it["range"]["start"], it["message"].as_str().unwrap());
         let message = message.split("\nhelp: ").next().unwrap();
         format!(

@@ -5,6 +5,8 @@ mod editor;
 mod features;
 mod files;
 mod findings;
+mod mods;
 mod nested;
 mod protocol;
 mod renames;
+mod translations;

@@ -57,6 +57,22 @@ fn a_rename_that_the_editor_could_get_wrong_is_refused() {
 }
 
 #[test]
+fn a_refusal_does_not_advise_force() {
+    let (sandbox, path) = (Sandbox::with_example("Teacup"), "Teacup/story/teahouse.txt");
+    sandbox
+        .run("rename scene 10 77 Teacup")
+        .exits(1)
+        .says("a binary file")
+        .says("`--force` renames");
+
+    let mut editor = Editor::new(&sandbox, &["Teacup"]);
+    let mut params = editor.at(path, "SCENE 1‸0");
+    params["newName"] = "77".into();
+    let refusal = editor.try_request("textDocument/rename", params).unwrap_err().message;
+    assert!(refusal.contains("a binary file") && !refusal.contains("--"), "{refusal}");
+}
+
+#[test]
 fn an_open_file_is_edited_only_if_it_is_shown_as_it_is() {
     let sandbox = pond(b"name,eats\nKr\xf6te,fly\nking,mth\n");
     for (shown, is_safe) in [("Kröte", true), ("Kr\u{fffd}te", false)] {

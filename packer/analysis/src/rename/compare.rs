@@ -44,12 +44,13 @@ pub(super) fn compare(
     if kind.table.is_some() && count(before) != count(after) {
         return Err(format!("it would split {} in two, or join two", a(kind.noun)));
     }
-
-    let size = |analysis: &Analysis| (analysis.records().len(), analysis.file_links().count());
-    if !force && size(before) != size(after) {
-        return Err("the game finds something else by this name, such as a file; `--force` renames it anyway".into());
-    }
     Ok(())
+}
+
+/// Whether the game finds as many records and files as it did.
+pub(super) fn finds_as_much(before: &Analysis, after: &Analysis) -> bool {
+    let size = |analysis: &Analysis| (analysis.records().len(), analysis.file_links().count());
+    size(before) == size(after)
 }
 
 pub(super) fn causes(finding: &Finding) -> String {

@@ -18,7 +18,7 @@ use modpacker_format::ModPath;
 use self::allowed::check_names;
 pub use self::companions::Companion;
 use self::companions::Follower;
-use self::compare::compare;
+use self::compare::{compare, finds_as_much};
 pub use self::game_file::plan_in_game_file;
 use self::maps::Links;
 use self::uses::{IN_WORKBOOK, Respelt};
@@ -69,7 +69,7 @@ impl Rename {
                     self.companions.push(follower.companion());
                 }
                 Err(_) if force => self.left.extend(follower.place(analysis).map(|at| (at, STAYS))),
-                Err(why) => return Err(format!("{why}; `--force` renames the rest")),
+                Err(why) => return Err(why),
             }
         }
         Ok(())
@@ -93,14 +93,11 @@ pub fn plan_rename(
 
     let id = analysis.identify(kind, old)?;
     let new = kind.normalize(new);
-    let refusal = |why: String| {
-        Error::Input(format!(
-            "will not rename {} `{}` to `{}`: {why}",
-            kind.noun,
-            shown(&id),
-            shown(&new)
-        ))
-    };
+    let will_not = format!("will not rename {} `{}` to `{}`", kind.noun, shown(&id), shown(&new));
+    let refusal = |why: String| Error::Input(format!("{will_not}: {why}"));
+    let needs_force =
+        |why: String, effect| Error::NeedsForce { refusal: format!("{will_not}: {why}"), effect };
+    let leaves_some = |why| needs_force(why, "renames the rest");
     check_names(analysis, kind, &id, &new).map_err(refusal)?;
     let moved_in_mod = moved_file(analysis, kind, &id, &new);
     let moved = moved_in_mod.as_ref().map(|(from, to)| destination(workspace, analysis, from, to));
@@ -129,14 +126,14 @@ pub fn plan_rename(
     if !force && left.iter().any(|(at, _)| at.cell.is_some()) {
         let cells = left.iter().filter(|(at, _)| at.cell.is_some()).map(|(at, _)| at.brief());
         let cells = Vec::from_iter(cells).join(", ");
-        return Err(refusal(format!(
-            "{IN_WORKBOOK}. Its cells are {cells}; `--force` renames the rest"
-        )));
+        return Err(leaves_some(format!("{IN_WORKBOOK}. Its cells are {cells}")));
     }
     if !force && let Some((at, why)) = left.first() {
-        let advice = companions::leader_of(analysis, &uses);
-        let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
-        return Err(refusal(format!("{why} ({}); {advice}", at.brief())));
+        let why = format!("{why} ({})", at.brief());
+        return Err(match companions::leader_of(analysis, &uses) {
+            Some(advice) => refusal(format!("{why}; {advice}")),
+            None => leaves_some(why),
+        });
     }
 
     let edited = apply(analysis, &edits)?;
@@ -170,13 +167,17 @@ pub fn plan_rename(
         let alone = try_out(workspace, analysis, &rename)?;
         let changed = companions::derived(&alone, kind, &new);
         let followers = companions::followers(analysis, &derived, &changed);
-        rename.take_along(&followers, analysis, &uses, force).map_err(refusal)?;
+        rename.take_along(&followers, analysis, &uses, force).map_err(leaves_some)?;
         rename.edited = apply(analysis, &rename.edits)?;
     }
 
     game_file::follow_in_game_file(workspace, analysis, kind, &mut rename)?;
     let after = try_out(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
+    if !force && !finds_as_much(analysis, &after) {
+        let why = "the game finds something else by this name, such as a file";
+        return Err(needs_force(why.into(), "renames it anyway"));
+    }
     Ok(rename)
 }
 

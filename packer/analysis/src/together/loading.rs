@@ -38,6 +38,22 @@ pub(super) fn in_one_order(members: &[Member], game: Option<&Layer>) -> Result<F
         found.extend(findings.map(|finding| (member.unwrap_or(0), finding)));
     }
 
+    found.extend(conflicts_in(&layers, members)?);
+    Ok(found)
+}
+
+/// Only the conflicts of such a load order, for which no mod is read again.
+pub fn conflicts(members: &[Member]) -> Result<Found, Error> {
+    let (mut layers, queue) = start(members, None)?;
+    for position in load_order(&Vec::from_iter(queue.iter().map(|(layer, _)| *layer))) {
+        let (layer, member) = queue[position];
+        add(&mut layers, layer, member.map(|member| &members[member]));
+    }
+    conflicts_in(&layers, members)
+}
+
+fn conflicts_in(layers: &Layers, members: &[Member]) -> Result<Found, Error> {
+    let mut found = Found::new();
     let positions: HashMap<_, _> =
         members.iter().zip(0..).map(|(it, at)| (it.layer.name(), at)).collect();
     for collision in layers.collisions().map_err(|error| unreadable(&layers.packs()[0], error))? {

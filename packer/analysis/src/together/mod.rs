@@ -9,6 +9,7 @@ use std::sync::Arc;
 use modpacker_format::Layer;
 use modpacker_format::internal::{LayerInside, Needs};
 
+pub use self::loading::conflicts;
 use crate::game_file::relative;
 use crate::rules::MOD_REFUSED;
 use crate::{Analysis, Error, Finding, Place};

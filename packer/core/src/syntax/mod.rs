@@ -7,7 +7,7 @@ use std::ops::Range;
 
 pub use self::nodes::NodeMarker;
 use super::{Key, Piece};
-use crate::schema::{FieldSet, Form, Schema, Vocabulary};
+use crate::schema::{FieldSet, Form, Schema, Table, TableSource, Vocabulary};
 
 /// A file that a game has read, with a text that may have changed since.
 pub struct Document<'a, 's> {
@@ -27,6 +27,8 @@ pub struct Syntax<'s> {
     /// One may lie within another, and then comes after it.
     pub tokens: Vec<Token<'s>>,
     pub calls: Vec<Call<'s>>,
+    /// Where a file has a header: the heading over each key of its rows.
+    pub headings: Vec<Range<usize>>,
 }
 
 pub struct Token<'s> {
@@ -34,6 +36,8 @@ pub struct Token<'s> {
     pub meaning: Meaning<'s>,
     /// A word must stand in quotes here, and this one has none.
     pub lacks_quotes: bool,
+    /// For a key, what is written between it and its value.
+    pub separator: &'static str,
 }
 
 #[derive(Clone)]
@@ -62,6 +66,12 @@ pub struct Words<'s> {
     pub fields: Option<&'s FieldSet>,
     /// Where the record starts that those fields would belong to.
     pub record: usize,
+    /// The key that starts the next record.
+    pub first_key: Option<&'static str>,
+    /// The key that names a union's variant, with that union.
+    pub tag: Option<Key<'s>>,
+    /// Where the fields are those of a whole record of a game file, its table.
+    pub table: Option<&'s Table>,
     /// A kind of name that may stand here too.
     pub names: Option<&'static str>,
 }
@@ -88,9 +98,17 @@ impl<'s> Syntax<'s> {
         self.add_bare(piece, meaning, false);
     }
 
+    pub fn add_key(&mut self, piece: Piece, meaning: Meaning<'s>, separator: &'static str) {
+        self.push(Token { range: piece.range(), meaning, lacks_quotes: false, separator });
+    }
+
     pub fn add_bare(&mut self, piece: Piece, meaning: Meaning<'s>, lacks_quotes: bool) {
-        if !piece.is_empty() {
-            self.tokens.push(Token { range: piece.range(), meaning, lacks_quotes });
+        self.push(Token { range: piece.range(), meaning, lacks_quotes, separator: "" });
+    }
+
+    fn push(&mut self, token: Token<'s>) {
+        if !token.range.is_empty() {
+            self.tokens.push(token);
         }
     }
 
@@ -117,7 +135,12 @@ impl<'s> Meaning<'s> {
 impl<'s> Words<'s> {
     /// The field that `word` is. An editor may as well help where the letter case is wrong.
     pub fn field(&self, word: &str) -> Option<Key<'s>> {
-        Key::find(self.fields?, word)
+        self.tag.filter(|tag| tag.name == word).or_else(|| Key::find(self.fields?, word))
+    }
+
+    /// It has the keys that name a record's parent, and that say how the record differs.
+    pub fn source(&self) -> Option<&'s TableSource> {
+        self.table?.source.as_ref()
     }
 
     /// The form that `word` is, with its own name.

@@ -1,6 +1,6 @@
 //! Marks the words of a file that has been parsed to a tree.
 
-use super::{Meaning, Syntax};
+use super::{Meaning, Syntax, Token};
 use crate::schema::FieldSet;
 use crate::tree::{Kind, Node};
 use crate::{Key, Span};
@@ -9,6 +9,8 @@ pub struct NodeMarker<'a, 's> {
     /// The whole file.
     pub text: &'a str,
     pub takes_bare_keys: bool,
+    /// What is written between a key and its value.
+    pub separator: &'static str,
     pub syntax: &'a mut Syntax<'s>,
 }
 
@@ -18,7 +20,9 @@ impl<'s> NodeMarker<'_, 's> {
     }
 
     pub fn key(&mut self, span: Span, meaning: Meaning<'s>) {
-        self.span(span, meaning, !self.takes_bare_keys && self.is_bare(span));
+        let range = span.range().unwrap_or_default();
+        let lacks_quotes = !self.takes_bare_keys && self.is_bare(span);
+        self.syntax.push(Token { range, meaning, lacks_quotes, separator: self.separator });
     }
 
     pub fn span(&mut self, span: Span, meaning: Meaning<'s>, lacks_quotes: bool) {

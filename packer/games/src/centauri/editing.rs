@@ -17,7 +17,8 @@ pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
     }
 
     let parsed = tree::json(document.text);
-    let mut marker = Marker { text: document.text.text, takes_bare_keys: false, syntax };
+    let mut marker =
+        Marker { text: document.text.text, takes_bare_keys: false, separator: ": ", syntax };
     marker.comments(&parsed.comments);
     for event in parsed.root.one_or_many().iter().flat_map(Node::one_or_many) {
         mark_event(event, document.schema, &mut marker);

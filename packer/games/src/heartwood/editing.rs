@@ -59,7 +59,7 @@ pub(super) fn mark_value(key: Key, value: Piece, syntax: &mut Syntax) {
 /// Marks a `key: value` line, and gives its field.
 fn mark_field(code: Piece, words: Words, syntax: &mut Syntax) -> Option<Key> {
     let (name, _, value) = key_and_value(code);
-    syntax.add(name, Meaning::Word(words));
+    syntax.add_key(name, Meaning::Word(words), ": ");
     let key = words.field(name.text)?;
     mark_value(key, value, syntax);
     Some(key)
@@ -71,13 +71,13 @@ fn words(fields: &'static FieldSet, record: Piece) -> Words {
 
 fn mark_entries(text: Piece, table: &'static str, schema: &'static Schema, syntax: &mut Syntax) {
     let of_record =
-        |start| Words { keywords: &["id"], ..words(&schema.tables[table].fields, start) };
+        |start| Words { first_key: Some("id"), ..words(&schema.tables[table].fields, start) };
     let (mut record, mut group) = (of_record(text), Words::default());
     for Line { code, .. } in lines(text) {
         let (name, _, value) = key_and_value(code);
         if name.text == "id" {
             record = of_record(code);
-            syntax.add(name, Meaning::Word(record));
+            syntax.add_key(name, Meaning::Word(record), ": ");
             syntax.add(value.first_word().0, Meaning::Definition(table));
         } else if let Some(setting) = code.strip_prefix(">") {
             mark_field(setting.trim(), group, syntax);

@@ -89,7 +89,7 @@ fn mark_attributes<'a>(
             return rest;
         }
         if let Some(fields) = fields {
-            syntax.add(name, Meaning::field(fields, element.range().start));
+            syntax.add_key(name, Meaning::field(fields, element.range().start), "=");
         }
         let Some(written) = rest.trim_start().strip_prefix("=").map(Piece::trim_start) else {
             continue;

@@ -58,7 +58,7 @@ impl Marker<'_> {
             return self.syntax.add(header.until(|c| c == ']').0, Meaning::Definition(table));
         }
         let (name, value) = line.split_once('=').unwrap_or((line, line.split_at(0).0));
-        self.syntax.add(name, Meaning::field(self.fields(table), *record));
+        self.syntax.add_key(name, Meaning::field(self.fields(table), *record), "=");
         let numbered = name.text.trim_end_matches(|c: char| c.is_ascii_digit());
         match [name.text, numbered].into_iter().find_map(|it| Key::find(self.fields(table), it)) {
             Some(key) => self.value(key, value.unquoted()),

@@ -13,7 +13,7 @@ use crate::pairing::{Match, pair, taken};
 use crate::placeholders::Strictness;
 use crate::po::Entry;
 use crate::rules::{PLURAL_FORMS, STALE_TRANSLATION, UNUSED_TRANSLATION};
-use crate::{Language, Target, Todo};
+use crate::{Language, Target, Todo, TranslationEntry};
 
 /// With `fills_in`, what is not translated gets its version in the pseudo-language.
 pub(super) fn check(
@@ -39,7 +39,8 @@ pub(super) fn check(
         let usable =
             entry.filter(|it| it.is_translated() && !is_changed && it.key.plural.is_none());
 
-        let is_used = if let Some(cell) = cells.remove(&message.context) {
+        let cell = cells.remove(&message.context);
+        let is_used = if let Some(cell) = cell {
             if let Some(entry) = usable.filter(|entry| entry.translation() != cell.text) {
                 checker.report_twice(entry.place_of(0), cell.at);
             }
@@ -58,6 +59,9 @@ pub(super) fn check(
             false
         };
 
+        if target.context.keeps_index {
+            checker.index(message, cell, entry, is_used);
+        }
         if !is_used && (is_duty || entry.is_some()) {
             checker.lacks(message, entry);
         }
@@ -177,6 +181,32 @@ impl<'a> Checker<'a> {
         self.language.replacements.append(&mut replacements);
         self.language.progress.translated += 1;
         true
+    }
+
+    fn index(
+        &mut self,
+        message: &Message,
+        cell: Option<&SheetTranslation>,
+        entry: Option<&Entry>,
+        is_used: bool,
+    ) {
+        let (at, translation) = match (cell, entry) {
+            (Some(cell), _) => (cell.at, cell.text.as_str()),
+            (None, Some(entry)) => {
+                let places = entry.places();
+                (places.id.file.span(places.body.clone()), entry.translation())
+            }
+            (None, None) => return,
+        };
+        let text = message.texts[0];
+        self.language.entries.push(TranslationEntry {
+            at,
+            table: text.table,
+            id: text.id.clone(),
+            field: text.field.clone(),
+            source: message.place(),
+            translation: if is_used { Some(translation.into()) } else { None },
+        });
     }
 
     fn lacks(&mut self, message: &Message, entry: Option<&Entry>) {

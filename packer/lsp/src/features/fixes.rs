@@ -2,6 +2,7 @@
 //! what `add` would write.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use lsp_types::{CodeAction, CodeActionKind, TextEdit};
 use modpacker_analysis::junk::CONFIG;
@@ -29,9 +30,10 @@ pub(super) fn quick_fixes(query: &Query) -> Option<Answer> {
         return None;
     }
 
-    let by_file = view.analysis.summary.verdict.findings.chunk_by(|a, b| a.at.path == b.at.path);
+    let findings = view.analysis.summary.verdict.at_each_place();
+    let by_file = findings.chunk_by(|a, b| a.at.path == b.at.path);
     let in_file = by_file.filter(|findings| view.path_of(&findings[0].at) == query.path).flatten();
-    let is_asked = |finding: &&std::sync::Arc<Finding>| {
+    let is_asked = |finding: &&Arc<Finding>| {
         let range = view.range_of(&finding.at);
         range.start <= asked.end && asked.start <= range.end
     };

@@ -20,11 +20,15 @@ pub(super) fn hints(query: &Query) -> Option<Answer> {
     let names = analysis.name_hints(file, wanted.clone());
     let mut hints = Vec::from_iter(names.iter().map(|(at, name)| (*at, Shows::Name, brief(name))));
 
-    for row in analysis.syntax(file, text, wanted.clone()).calls.iter().filter(|it| it.is_row) {
-        for (key, cell) in row.keys.iter().zip(&row.arguments).filter(|(_, cell)| !cell.is_empty())
-        {
+    let syntax = analysis.syntax(file, text, wanted.clone());
+    for row in syntax.calls.iter().filter(|it| it.is_row) {
+        for (column, (key, cell)) in row.keys.iter().zip(&row.arguments).enumerate() {
+            if cell.is_empty() {
+                continue;
+            }
+            let heading = syntax.headings.get(column).map_or(key.name, |at| &text[at.clone()]);
             let start = cell.start - usize::from(text[..cell.start].ends_with('"'));
-            hints.push((start, Shows::Column, format!("{}:", key.name)));
+            hints.push((start, Shows::Column, format!("{}:", brief(heading))));
         }
     }
 

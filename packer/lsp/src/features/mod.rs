@@ -3,15 +3,22 @@
 mod capabilities;
 mod colours;
 mod completion;
+mod docs;
 mod fixes;
 mod hints;
 mod hover;
+mod lenses;
 mod markdown;
 mod navigation;
 mod outline;
+mod pictures;
+mod records;
 mod rename;
+mod search;
 mod signature;
+mod translations;
 mod typing;
+mod values;
 
 use std::ops::Range;
 use std::path::Path;
@@ -23,14 +30,18 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub(crate) use self::capabilities::capabilities;
-pub(crate) use self::outline::search;
 pub(crate) use self::rename::{edits_of, warn_of_what_stays};
+pub(crate) use self::search::search;
 use crate::documents::Documents;
 use crate::lines::Lines;
-use crate::messages::{AboutFile, RENAME_ON_DISK};
+use crate::params::DocumentParams;
 use crate::support::Support;
 use crate::view::View;
 use crate::worker::RenameJob;
+
+/// Only our extension sends it. It takes the parameters of `textDocument/rename`, and changes the
+/// saved files as `modpacker rename` does. Gives the number of places.
+const RENAME_ON_DISK: &str = "modpacker/rename";
 
 /// A request about one file.
 pub(crate) struct Query<'a> {
@@ -38,7 +49,7 @@ pub(crate) struct Query<'a> {
     pub path: &'a Path,
     /// `None` for a file that the mod does not ship, such as its config.
     pub file: Option<FileId>,
-    pub params: &'a AboutFile,
+    pub params: &'a DocumentParams,
     pub documents: &'a Documents,
     pub support: &'a Support,
 }
@@ -60,7 +71,7 @@ pub(crate) fn find(method: &str) -> Option<Feature> {
     let method = Method::from(method);
     let answer = match method {
         Method::TextDocumentCodeAction => fixes::quick_fixes,
-        Method::TextDocumentCodeLens => outline::lenses,
+        Method::TextDocumentCodeLens => lenses::lenses,
         Method::TextDocumentCompletion => completion::complete,
         Method::TextDocumentDefinition => navigation::definition,
         Method::TextDocumentDocumentHighlight => navigation::highlights,

@@ -1,10 +1,10 @@
-//! From a name to its definition, and to its other uses.
+//! From a name to its definition, and to its other uses. A translation counts as a use of its text.
 
 use lsp_types::{DocumentHighlight, DocumentHighlightKind};
 use modpacker_analysis::Use;
 use modpacker_core::schema::Role;
 
-use super::{Answer, Query, ready};
+use super::{Answer, Query, ready, translations};
 
 /// Those of the name under the cursor, each place once.
 fn uses(query: &Query) -> Option<Vec<Use>> {
@@ -22,7 +22,8 @@ fn locations<'a>(uses: impl Iterator<Item = &'a Use>, query: &Query) -> Option<A
 
 /// What nothing defines, such as a variable, leads to where it is set.
 pub(super) fn definition(query: &Query) -> Option<Answer> {
-    let (uses, (_, symbols)) = (uses(query)?, query.symbols()?);
+    let Some((_, symbols)) = query.symbols() else { return ready([translations::source(query)?]) };
+    let uses = uses(query)?;
     let is_defined = uses.iter().any(|used| used.role == Role::Defines);
     let needs_no_record = symbols.iter().all(|it| query.view.analysis.needs_no_record(it.kind));
     let roles: &[_] = match (is_defined, needs_no_record) {
@@ -34,7 +35,7 @@ pub(super) fn definition(query: &Query) -> Option<Answer> {
 
 pub(super) fn references(query: &Query) -> Option<Answer> {
     let with_definition = query.params.context.include_declaration;
-    let uses = uses(query)?;
+    let Some(uses) = uses(query) else { return ready(translations::uses(query)) };
     locations(uses.iter().filter(|used| with_definition || used.role != Role::Defines), query)
 }
 

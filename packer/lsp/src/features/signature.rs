@@ -5,15 +5,15 @@ use lsp_types::{
 };
 
 use super::typing::Typing;
-use super::{Answer, Query, markdown, ready};
+use super::{Answer, Query, docs, markdown, ready};
 
 pub(super) fn help(query: &Query) -> Option<Answer> {
-    let schema = query.view.analysis.summary.schema()?;
+    let schema = query.view.schema()?;
     let typing = Typing::of(query)?;
     let around = typing.syntax.calls.iter().filter(|call| typing.has_cursor(&call.range));
     let call = around.min_by_key(|call| call.range.len()).filter(|call| !call.keys.is_empty())?;
     let argument = call.arguments.iter().rposition(|it| it.start <= typing.cursor).unwrap_or(0);
-    let (label, places) = markdown::usage(call.name, call.keys.iter().copied());
+    let (label, places) = docs::usage(call.name, call.keys.iter().copied());
 
     let doc = |text| Some(markdown::content(text, query.support.markdown_in_signature).into());
     let parameters = call.keys.iter().zip(places).map(|(key, place)| {
@@ -23,7 +23,7 @@ pub(super) fn help(query: &Query) -> Option<Answer> {
         } else {
             ParameterInformationLabel::String(label[place].into())
         };
-        ParameterInformation { label, documentation: doc(markdown::about_field(key.field, schema)) }
+        ParameterInformation { label, documentation: doc(docs::about_field(key.field, schema)) }
     });
     let signature = SignatureInformation {
         parameters: Some(parameters.collect()),

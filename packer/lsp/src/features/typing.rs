@@ -33,6 +33,10 @@ impl<'a> Typing<'a> {
         Some(Self { file, lines, cursor, text, syntax })
     }
 
+    pub(super) fn follows_blank_line(&self) -> bool {
+        self.text[..self.cursor].rsplit('\n').nth(1).is_none_or(|line| line.trim().is_empty())
+    }
+
     pub(super) fn has_cursor(&self, range: &Range<usize>) -> bool {
         range.contains(&self.cursor)
     }

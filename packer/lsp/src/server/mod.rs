@@ -14,15 +14,17 @@ use lsp_types::{
     InlayHintRefreshRequest, LspNotificationMethod, Registration, RegistrationParams,
     RegistrationRequest, SemanticTokensRefreshRequest,
 };
+use modpacker_analysis::junk::is_mod_material;
 use modpacker_analysis::{Analysis, Error};
 use modpacker_core::Registry;
-use modpacker_core::schema::Severity;
+use modpacker_pipeline::DiskVfs;
 
 use crate::client::Client;
 use crate::diagnostics::Diagnostics;
 use crate::documents::Documents;
-use crate::messages::{Initialize, ModStatus, Status, StatusNotification};
-use crate::mods::{self, Mods};
+use crate::mods::{self, Mod, Mods};
+use crate::params::Initialize;
+use crate::status::{Status, StatusNotification};
 use crate::uris::Uris;
 use crate::view::View;
 use crate::worker::{self, Event, Job, Writer};
@@ -91,7 +93,7 @@ impl Server {
             select_biased! {
                 recv(messages) -> message => match message {
                     Ok(Message::Request(request)) => self.request(request),
-                    Ok(Message::Notification(it)) if it.method != "exit" => self.notice(it),
+                    Ok(Message::Notification(it)) if it.method != "exit" => self.notification(it),
                     Ok(Message::Response(_)) => {}
                     _ => return self.is_shut_down,
                 },
@@ -122,9 +124,8 @@ impl Server {
             |path: &PathBuf| self.mods.keys().any(|root| path.starts_with(root) && path != root);
         let may_make_a_mod = |path: &PathBuf| {
             let mut folders = path.ancestors().skip(1).take_while(|it| !self.folders.contains(*it));
-            folders.all(|folder| {
-                modpacker_analysis::junk::is_mod_material(&modpacker_pipeline::DiskVfs, folder)
-            }) && (!is_in_a_mod(path) || path.extension().is_some_and(|it| it == "toml"))
+            folders.all(|folder| is_mod_material(&DiskVfs, folder))
+                && (!is_in_a_mod(path) || path.extension().is_some_and(|it| it == "toml"))
         };
         if paths.iter().any(may_make_a_mod) || self.mods.keys().any(|root| !root.exists()) {
             self.search_folders();
@@ -182,8 +183,7 @@ impl Server {
     fn analyzed(&mut self, root: &Path, revision: u64, result: Result<Arc<Analysis>, Error>) {
         let Some(open) = self.mods.get_mut(root) else { return };
         open.finished = revision;
-        let read =
-            |open: &mods::Mod| self.documents.keys().filter(|it| open.reads(root, it)).count();
+        let read = |open: &Mod| self.documents.keys().filter(|it| open.reads(root, it)).count();
         let read_before = read(open);
         let (analysis, failure) = match result {
             Ok(analysis) => (Some(analysis), None),
@@ -236,9 +236,13 @@ impl Server {
         if is_our_extension && let Some(view) = view {
             self.diagnostics.fade_dead_text(&view, &self.documents);
         }
+        if self.mods.values().all(Mod::is_settled) {
+            self.diagnostics.update_conflicts(&self.mods, &self.uris, &self.client.support);
+        }
         self.diagnostics.publish(root, &self.mods, &self.documents, &self.uris, &self.client);
         if is_our_extension {
-            self.client.notify::<StatusNotification>(self.status());
+            let status = Status::of(&self.mods, &self.documents, &self.uris);
+            self.client.notify::<StatusNotification>(status);
         }
 
         for request in std::mem::take(&mut self.waiting) {
@@ -256,21 +260,5 @@ impl Server {
         if client.support.refreshes_lenses && is_our_extension {
             client.request::<CodeLensRefreshRequest>(());
         }
-    }
-
-    fn status(&self) -> Status {
-        let mods = self.mods.iter().filter_map(|(root, open)| {
-            let summary = &open.analysis.as_ref()?.summary;
-            let [errors, warnings, notes] = Severity::ALL.map(|it| summary.verdict.count(it));
-            Some(ModStatus {
-                uri: self.uris.uri(root),
-                name: summary.name.clone(),
-                game: summary.schema().map(|schema| schema.settings.title.clone()),
-                errors,
-                warnings,
-                notes,
-            })
-        });
-        Status { mods: mods.collect() }
     }
 }

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::Server;
 use crate::documents::Document;
-use crate::messages::{AboutFile, FoldersChanged, Opened};
+use crate::params::{DocumentParams, FoldersChanged, Opened};
 use crate::uris::Uris;
 use crate::worker::Writer;
 
@@ -27,7 +27,7 @@ fn path_of(uri: &Uri) -> Option<PathBuf> {
 }
 
 impl Server {
-    pub(super) fn notice(&mut self, Notification { method, params }: Notification) {
+    pub(super) fn notification(&mut self, Notification { method, params }: Notification) {
         let handled = match Method::from(method.as_str()) {
             Method::TextDocumentDidOpen => self.handle(params, Self::opened),
             Method::TextDocumentDidChange => self.handle(params, Self::changed),
@@ -77,7 +77,7 @@ impl Server {
 
         // Their positions are those of the old text.
         self.drop_waiting(ErrorCode::ContentModified, |request| {
-            AboutFile::deserialize(&request.params).is_ok_and(|it| {
+            DocumentParams::deserialize(&request.params).is_ok_and(|it| {
                 it.text_document.uri == *uri && (it.position.is_some() || it.range.is_some())
             })
         });

@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::Server;
 use crate::features::{self, Answer, Feature, Query};
-use crate::messages::AboutFile;
 use crate::mods::Mod;
+use crate::params::DocumentParams;
 use crate::uris::Uris;
 use crate::view::View;
 use crate::worker::{Job, Writer};
@@ -58,7 +58,7 @@ impl Server {
 
     /// Answers a request about one file, or has it wait.
     fn ask(&mut self, feature: Feature, request: Request) {
-        let params = match AboutFile::deserialize(&request.params) {
+        let params = match DocumentParams::deserialize(&request.params) {
             Ok(params) => params,
             Err(error) => {
                 return self.client.refuse(request.id, ErrorCode::InvalidParams, error.to_string());
@@ -108,6 +108,9 @@ impl Server {
         let Some(writer) = self.renaming.remove(&id) else { return };
         let rename = match result {
             Ok(rename) => rename,
+            Err(Error::NeedsForce { refusal, .. }) => {
+                return self.client.refuse(id, ErrorCode::RequestFailed, refusal);
+            }
             Err(why) => return self.client.refuse(id, ErrorCode::RequestFailed, why.to_string()),
         };
 

@@ -20,7 +20,8 @@ struct Marker<'a, 's> {
 
 pub(in crate::heartwood) fn mark(text: Piece, schema: &'static Schema, syntax: &mut Syntax) {
     let words = Words {
-        keywords: &["id", "global"],
+        keywords: &["global"],
+        first_key: Some("id"),
         forms: Some(&schema.vocabularies["instructions"]),
         fields: Some(&schema.tables["events"].fields),
         ..Words::default()
@@ -53,7 +54,7 @@ impl<'a> Marker<'a, '_> {
         if word.text == "id" {
             self.words.record = word.range().start;
         }
-        self.take(word, Meaning::Word(self.words));
+        self.syntax.add_key(self.lexer.take(word), Meaning::Word(self.words), ": ");
         let has_colon = self.lexer.eat(":").is_some();
         let name = if word.text == "-item" && has_colon { "-item:" } else { word.text };
         let (id, start) = (self.lexer.bare_id(), word.range().end);

@@ -1,11 +1,8 @@
-//! The messages that only our extension has, and the parameters of which the server needs only a
-//! part. The protocol's own types would refuse a message for a member that is never read.
+//! The parameters of which the server needs only a part. The protocol's own types would refuse a
+//! message for a member that is never read.
 
-use lsp_types::{
-    CodeActionKind, LspNotificationMethod, MessageDirection, Position, Range,
-    TextDocumentIdentifier, Uri,
-};
-use serde::{Deserialize, Serialize};
+use lsp_types::{CodeActionKind, Position, Range, TextDocumentIdentifier, Uri};
+use serde::Deserialize;
 use serde_json::Value;
 
 #[derive(Deserialize)]
@@ -51,7 +48,7 @@ pub(crate) struct OpenedDocument {
 /// Of any request about one file. Each has those that its method needs.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct AboutFile {
+pub(crate) struct DocumentParams {
     pub text_document: TextDocumentIdentifier,
     pub position: Option<Position>,
     pub range: Option<Range>,
@@ -65,33 +62,4 @@ pub(crate) struct AboutFile {
 pub(crate) struct Context {
     pub include_declaration: bool,
     pub only: Option<Vec<CodeActionKind>>,
-}
-
-/// Takes the parameters of `textDocument/rename`, and changes the saved files as `modpacker rename`
-/// does. Gives the number of places.
-pub(crate) const RENAME_ON_DISK: &str = "modpacker/rename";
-
-/// The mods that are open, and how each fares.
-pub(crate) enum StatusNotification {}
-
-impl lsp_types::Notification for StatusNotification {
-    type Params = Status;
-    const METHOD: LspNotificationMethod<'static> =
-        LspNotificationMethod::Custom("modpacker/status");
-    const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ServerToClient;
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Status {
-    pub mods: Vec<ModStatus>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct ModStatus {
-    pub uri: Uri,
-    pub name: String,
-    pub game: Option<String>,
-    pub errors: usize,
-    pub warnings: usize,
-    pub notes: usize,
 }

@@ -1,6 +1,9 @@
 //! Findings as the editor's diagnostics.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+mod conflicts;
+mod rule_pages;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,11 +13,10 @@ use lsp_types::{
     PublishDiagnosticsNotification, PublishDiagnosticsParams,
 };
 use modpacker_analysis::{Finding, Preview, Shipped};
-use modpacker_core::Rule;
 use modpacker_core::schema::Severity;
 use modpacker_script::flow::rules::{NEVER_STARTED, UNREACHABLE_STATEMENT};
-use tempfile::TempDir;
 
+use self::rule_pages::RulePages;
 use crate::client::Client;
 use crate::documents::Documents;
 use crate::mods::Mods;
@@ -36,6 +38,8 @@ pub(crate) struct Diagnostics {
     edited: BTreeSet<PathBuf>,
     /// For open files: hints that fade the lines which never run.
     faded: BTreeMap<PathBuf, Vec<Diagnostic>>,
+    /// By file: those between the mods that are open.
+    conflicts: BTreeMap<PathBuf, Vec<Diagnostic>>,
     rules: RulePages,
 }
 
@@ -54,16 +58,15 @@ impl Diagnostics {
         let mut old = self.mods.remove(root).unwrap_or_default();
         if let Some(view) = view {
             let mut by_file = BTreeMap::<_, Vec<_>>::new();
-            for findings in
-                view.analysis.summary.verdict.findings.chunk_by(|a, b| a.at.path == b.at.path)
-            {
+            let all = view.analysis.summary.verdict.at_each_place();
+            for findings in all.chunk_by(|a, b| a.at.path == b.at.path) {
                 let shown = findings.iter().take(MAX_PER_FILE).cloned();
                 by_file.entry(view.path_of(&findings[0].at)).or_default().extend(shown);
             }
             for (path, findings) in by_file {
                 let is_same = |old: &OfFile| {
                     old.findings.len() == findings.len()
-                        && old.findings.iter().zip(&findings).all(|(a, b)| look_alike(a, b))
+                        && old.findings.iter().zip(&findings).all(|(a, b)| is_shown_alike(a, b))
                 };
                 let of_file = old.remove(&path).filter(is_same).unwrap_or_else(|| {
                     self.changed.insert(path.clone());
@@ -95,16 +98,37 @@ impl Diagnostics {
     }
 
     fn of_file(&mut self, findings: Vec<Arc<Finding>>, view: &View, support: &Support) -> OfFile {
-        let linked = |finding: &Arc<Finding>| {
-            let mut diagnostic = diagnostic(finding, view, support);
-            if support.rule_links
-                && let Some(page) = self.rules.page(finding.rule)
-            {
-                diagnostic.code_description = Some(CodeDescription::new(view.uris.uri(page)));
+        let diagnostics =
+            findings.iter().map(|it| self.with_rule_link(it, view, support)).collect();
+        OfFile { diagnostics, findings }
+    }
+
+    fn with_rule_link(&mut self, finding: &Finding, view: &View, support: &Support) -> Diagnostic {
+        let mut diagnostic = diagnostic(finding, view, support);
+        if support.rule_links
+            && let Some(page) = self.rules.page(finding.rule)
+        {
+            diagnostic.code_description = Some(CodeDescription::new(view.uris.uri(page)));
+        }
+        diagnostic
+    }
+
+    pub(crate) fn update_conflicts(&mut self, mods: &Mods, uris: &Uris, support: &Support) {
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        for (analysis, findings) in conflicts::between(mods) {
+            let view = View::new(analysis, uris);
+            for finding in findings {
+                let of_file = by_file.entry(view.path_of(&finding.at)).or_default();
+                if of_file.len() < MAX_PER_FILE {
+                    of_file.push(self.with_rule_link(&finding, &view, support));
+                }
             }
-            diagnostic
-        };
-        OfFile { diagnostics: findings.iter().map(linked).collect(), findings }
+        }
+
+        let paths = self.conflicts.keys().chain(by_file.keys());
+        let changed = paths.filter(|path| self.conflicts.get(*path) != by_file.get(*path));
+        self.changed.extend(changed.cloned());
+        self.conflicts = by_file;
     }
 
     /// VS Code fades the text of such a hint, and does not list it. Other editors would list it, so
@@ -148,6 +172,7 @@ impl Diagnostics {
             let new = Vec::from_iter(of_file.diagnostics.iter().filter(|it| !all.contains(it)));
             all.extend(new);
         }
+        all.extend(self.conflicts.get(path).into_iter().flatten());
         all.extend(self.faded.get(path).into_iter().flatten());
 
         let diagnostics = all.into_iter().cloned().collect();
@@ -177,7 +202,7 @@ fn fading(
     dead.map(hint).collect()
 }
 
-fn look_alike(a: &Finding, b: &Finding) -> bool {
+fn is_shown_alike(a: &Finding, b: &Finding) -> bool {
     (a.rule.name, a.severity, &a.at, &a.message, &a.help, &a.related)
         == (b.rule.name, b.severity, &b.at, &b.message, &b.help, &b.related)
 }
@@ -208,27 +233,4 @@ pub(crate) fn diagnostic(finding: &Finding, view: &View, support: &Support) -> D
         diagnostic.tags = Some(vec![DiagnosticTag::Unnecessary]);
     }
     diagnostic
-}
-
-/// What `explain` says of each rule, as files that any editor can open without a network. They
-/// stand in a temporary folder, which goes when the server ends.
-#[derive(Default)]
-struct RulePages {
-    folder: Option<TempDir>,
-    written: HashMap<&'static str, PathBuf>,
-}
-
-impl RulePages {
-    fn page(&mut self, rule: &'static Rule) -> Option<&Path> {
-        if !self.written.contains_key(rule.name) {
-            if self.folder.is_none() {
-                self.folder = TempDir::with_prefix("modpacker-rules-").ok();
-            }
-            let path = self.folder.as_ref()?.path().join(format!("{}.md", rule.name));
-            let (name, (what, why)) = (rule.name, rule.explanation());
-            std::fs::write(&path, format!("# {name}\n\n{what}\n\n{why}\n")).ok()?;
-            self.written.insert(rule.name, path);
-        }
-        self.written.get(rule.name).map(PathBuf::as_path)
-    }
 }

@@ -1,18 +1,20 @@
 //! What each word of a table's file is, for an editor.
 
-use modpacker_core::schema::{Field, FieldSet, Table, Type, Types, Union};
-use modpacker_core::syntax::{Call, Document, Meaning, NodeMarker, Syntax};
-use modpacker_core::tree::Node;
+mod repair;
+mod sheets;
+
+use modpacker_core::schema::{ChangeWord, Field, FieldSet, Table, Tuple, Type, Types, Union};
+use modpacker_core::syntax::{Document, Meaning, NodeMarker, Syntax, Words};
+use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Key, Piece, Span};
 
-use crate::bind::{Variant, in_cell, split_text, takes_shape, variant, xml_items};
+use self::repair::Repair;
+use crate::bind::{Variant, split_text, takes_shape, variant, xml_items};
 use crate::names::FieldFinder;
-use crate::parse::{CsvRows, Format, looks_like_map, toml_comments};
-use crate::select::body::{filled, first_filled, is_note};
-use crate::select::headings::{Headings, csv_header};
+use crate::parse::{Format, looks_like_map, toml_comments};
+use crate::select::documents;
 use crate::select::kinds::is_of;
 use crate::select::records::{Form, Records};
-use crate::select::{documents, settings};
 
 /// Of types within one another, which a type that holds itself could make endless.
 const MAX_DEPTH: usize = 256;
@@ -32,12 +34,17 @@ pub(crate) fn syntax<'s>(document: &Document<'_, 's>) -> Syntax<'s> {
         return syntax;
     };
 
-    let mended = if format == Format::Yaml { with_colon(document) } else { None };
+    let repair = Repair::of(document, format);
     let text =
-        mended.as_deref().map_or(document.text, |text| Piece::new(document.text.span.file, text));
+        repair.as_ref().map_or(document.text, |it| Piece::new(document.text.span.file, &it.text));
     let nodes = NodeMarker {
         text: text.text,
         takes_bare_keys: format != Format::Json,
+        separator: match format {
+            Format::Json | Format::Yaml | Format::Ron => ": ",
+            Format::Toml => " = ",
+            _ => "",
+        },
         syntax: &mut syntax,
     };
     let types = document.schema.types();
@@ -65,20 +72,19 @@ pub(crate) fn syntax<'s>(document: &Document<'_, 's>) -> Syntax<'s> {
         }
     }
 
-    if mended.is_some() {
-        syntax.tokens.retain(|token| token.range.start <= document.wanted.start);
+    if let Some(repair) = repair {
+        repair.undo(&mut syntax);
     }
     syntax
 }
 
-/// A key of YAML that is being typed has no colon yet, and is no key without one.
-fn with_colon(document: &Document) -> Option<String> {
-    let (text, cursor) = (document.text.text, &document.wanted);
-    let start = text.get(..cursor.start)?.rfind('\n').map_or(0, |at| at + 1);
-    let end =
-        cursor.start + text[cursor.start..].find(['\r', '\n']).unwrap_or(text.len() - cursor.start);
-    let is_lone_word = text[start..end].trim().chars().all(|c| c.is_alphanumeric() || c == '_');
-    (cursor.len() == 1 && is_lone_word).then(|| format!("{}:{}", &text[..end], &text[end..]))
+/// The keys of a whole record of `table`, which starts at the offset `record`.
+fn record_words(table: &Table, record: usize) -> Words<'_> {
+    Words { fields: Some(&table.fields), table: Some(table), record, ..Words::default() }
+}
+
+fn start_of(node: &Node) -> usize {
+    node.span.range().map_or(0, |range| range.start)
 }
 
 struct Marker<'a, 's> {
@@ -92,80 +98,6 @@ struct Marker<'a, 's> {
 }
 
 impl<'s> Marker<'_, 's> {
-    fn csv(&mut self, document: &Document, usual: u8, table: &'s Table) {
-        let headings = Headings::of(table);
-        if table.is_settings() {
-            return self.settings(document, usual, table, &headings);
-        }
-
-        let (header, separator) = csv_header(document.text, usual, &headings);
-        let rows = CsvRows::new(document.text, separator).filter(|row| filled(row) > 0);
-        let mut rows = rows.skip(header.position);
-        let Some(header) = rows.next() else { return };
-        for cell in &header {
-            self.nodes.span(cell.span, Meaning::field(&table.fields, 0), false);
-        }
-
-        let keys: Vec<_> = headings.find(&header).into_iter().map(|it| it?.key).collect();
-        for row in rows {
-            let span = row[0].span.to(row[row.len() - 1].span);
-            let range = span.range().unwrap_or_default();
-            if range.start > document.wanted.end {
-                return;
-            }
-            if range.end < document.wanted.start {
-                continue;
-            }
-            if is_note(&row, first_filled(&header)) {
-                self.nodes.span(span, Meaning::Comment, false);
-                continue;
-            }
-
-            let cells = || keys.iter().zip(&row).filter_map(|(key, cell)| Some(((*key)?, cell)));
-            for (key, cell) in cells() {
-                self.cell(cell, key, table);
-            }
-            self.nodes.syntax.calls.push(Call {
-                range,
-                name: &table.noun,
-                doc: &table.doc,
-                keys: keys.iter().flatten().copied().collect(),
-                arguments: cells().filter_map(|(_, cell)| cell.span.range()).collect(),
-                is_row: true,
-            });
-        }
-    }
-
-    fn settings(
-        &mut self,
-        document: &Document,
-        usual: u8,
-        table: &'s Table,
-        headings: &Headings<'s>,
-    ) {
-        for row in CsvRows::new(document.text, settings::separator(document.text, usual, headings))
-        {
-            self.nodes.span(row[0].span, Meaning::field(&table.fields, 0), false);
-            let key = row[0].text().and_then(|name| headings.get(name)?.key);
-            if let Some((key, value)) = key.zip(row.get(1)) {
-                self.cell(value, key, table);
-            }
-        }
-    }
-
-    fn cell(&mut self, cell: &Node, key: Key<'s>, table: &Table) {
-        let field = self.types.resolve(key.field);
-        self.nodes.span(cell.span, Meaning::Value(Key { field, ..key }), false);
-        self.definition(cell.span, key, table);
-        if key.field.split.is_some() {
-            self.value(cell, key);
-        } else if let Some(list) = field.list() {
-            in_cell(cell)
-                .iter()
-                .for_each(|item| self.value(item, Key { field: &list.item, ..key }));
-        }
-    }
-
     /// Marks a value once more, if it is the record's id.
     fn definition(&mut self, value: Span, key: Key, table: &Table) {
         if key.field.to().is_empty()
@@ -191,12 +123,11 @@ impl<'s> Marker<'_, 's> {
                         .iter()
                         .find(|it| is_of(it, |key| member.value.get(key)))
                         .unwrap_or(&tables[0]);
-                    let meaning = if has_records {
-                        Meaning::Definition(table.name)
+                    if has_records {
+                        self.nodes.span(member.at, Meaning::Definition(table.name), false);
                     } else {
-                        Meaning::field(&table.fields, 0)
-                    };
-                    self.nodes.key(member.at, meaning);
+                        self.key(member.at, Meaning::field(&table.fields, 0));
+                    }
                     self.record(&member.value, tables);
                 }
             }
@@ -215,18 +146,16 @@ impl<'s> Marker<'_, 's> {
             return self.value(node, Key::at(&table.fields, whole));
         }
 
-        self.group(node, &table.fields);
+        self.members(node, record_words(table, start_of(node)));
         for member in node.members().unwrap_or_default() {
             if source.inherit.as_deref() == Some(&member.name) {
-                member
-                    .value
-                    .one_or_many()
-                    .iter()
-                    .for_each(|parent| self.scalar(parent, Meaning::Name(table.name)));
-            } else if source.change_words.contains_key(&*member.name)
+                for parent in member.value.one_or_many() {
+                    self.scalar(parent, Meaning::Name(table.name));
+                }
+            } else if let Some(word) = source.change_words.get(&*member.name)
                 && !table.fields.contains_key(&*member.name)
             {
-                self.group(&member.value, &table.fields);
+                self.change(*word, member, table);
             } else if member.value.is_scalar()
                 && let Some(position) = self.finder.find(&table.fields, &member.name)
             {
@@ -235,8 +164,34 @@ impl<'s> Marker<'_, 's> {
         }
     }
 
+    fn change(&mut self, word: ChangeWord, Member { value, .. }: &Member, table: &'s Table) {
+        match word {
+            ChangeWord::Operation(_) => self.group(value, &table.fields),
+            ChangeWord::Unset => {
+                for name in value.one_or_many() {
+                    self.scalar(name, Meaning::field(&table.fields, start_of(value)));
+                }
+            }
+            _ => self.scalar(value, Meaning::keyword(&["true"])),
+        }
+    }
+
+    fn key(&mut self, at: Span, meaning: Meaning<'s>) {
+        if self.format == Format::Xml {
+            let is_element = self.nodes.text[..at.range().unwrap_or_default().start].ends_with('<');
+            self.nodes.separator = if is_element { "" } else { "=" };
+        }
+        self.nodes.key(at, meaning);
+    }
+
     fn scalar(&mut self, node: &Node, meaning: Meaning<'s>) {
+        // In RON, a variant or a choice is a bare word, and an id is not.
+        let is_name = match &meaning {
+            Meaning::Value(key) => !key.field.to().is_empty(),
+            meaning => matches!(meaning, Meaning::Name(_)),
+        };
         match self.format {
+            Format::Ron if is_name && !self.is_in_text => self.nodes.scalar(node, meaning),
             Format::Json | Format::Toml if !self.is_in_text => self.nodes.scalar(node, meaning),
             _ if node.is_scalar() => self.nodes.span(node.span, meaning, false),
             _ => {}
@@ -244,13 +199,19 @@ impl<'s> Marker<'_, 's> {
     }
 
     fn group(&mut self, node: &Node, fields: &'s FieldSet) {
-        let start = node.span.range().map_or(0, |range| range.start);
+        self.members(
+            node,
+            Words { fields: Some(fields), record: start_of(node), ..Words::default() },
+        );
+    }
+
+    /// Marks the keys of a map as `words`, and the values of those that are fields.
+    fn members(&mut self, node: &Node, words: Words<'s>) {
         for member in node.members().unwrap_or_default() {
-            self.nodes.key(member.at, Meaning::field(fields, start));
-            let Some(key) = self.finder.find(fields, &member.name).map(|at| Key::at(fields, at))
-            else {
-                continue;
-            };
+            self.key(member.at, Meaning::Word(words));
+            let Some(fields) = words.fields else { continue };
+            let Some(position) = self.finder.find(fields, &member.name) else { continue };
+            let key = Key::at(fields, position);
 
             let named = key.field.by.as_ref().and_then(|by| node.get(by)?.text());
             let field = match (&self.types.resolve(key.field).ty, named) {
@@ -283,6 +244,10 @@ impl<'s> Marker<'_, 's> {
         let of = |field: &'s Field| Key { field, ..key };
         match &key.field.ty {
             Type::Union(union) => self.union(node, union, key),
+            // RON's `(x)` is `x`, so a tuple looks like this until it has a second part.
+            Type::Tuple(Tuple { parts, .. }) if node.is_scalar() && !parts.is_empty() => {
+                self.value(node, of(&parts[0]))
+            }
             _ if node.is_scalar() => self.scalar(node, Meaning::Value(key)),
             Type::Group(fields) => self.group(node, fields),
             Type::List(list) if self.format == Format::Xml && !node.is_list() => {
@@ -302,7 +267,7 @@ impl<'s> Marker<'_, 's> {
             }
             Type::Map(map) => {
                 for member in node.members().unwrap_or_default() {
-                    self.nodes.key(member.at, Meaning::Value(of(self.types.resolve(&map.key))));
+                    self.key(member.at, Meaning::Value(of(self.types.resolve(&map.key))));
                     self.value(&member.value, of(&map.value));
                 }
             }
@@ -322,16 +287,31 @@ impl<'s> Marker<'_, 's> {
     }
 
     fn union(&mut self, node: &Node, union: &'s Union, key: Key<'s>) {
-        let Some(Variant { name, at, content }) = variant(union, node) else { return };
-        if let Some((field, content)) = union.variants.get(name).zip(content) {
-            self.value(content, Key { field, ..key });
+        let written = variant(union, node);
+        let field = written.as_ref().and_then(|it| union.variants.get(it.name));
+        if let Some(tag) = &union.tag
+            && matches!(node.kind, Kind::Map(_))
+        {
+            let fields = field.map(|field| self.types.resolve(field).fields());
+            let tag = Key { name: tag.as_str(), field: key.field };
+            self.members(
+                node,
+                Words { fields, tag: Some(tag), record: start_of(node), ..Words::default() },
+            );
+            if let Some(name) = node.get(tag.name) {
+                self.scalar(name, Meaning::Value(key));
+            }
+            return;
         }
 
-        let is_key = content.is_some() && union.tag.is_none();
-        match node.get(union.tag.as_deref().unwrap_or_default()).unwrap_or(node) {
-            word if word.is_scalar() && !is_key => self.scalar(word, Meaning::Value(key)),
-            _ if self.is_in_text => self.nodes.span(at, Meaning::Value(key), false),
-            _ => self.nodes.key(at, Meaning::Value(key)),
+        let Some(Variant { at, content, .. }) = written else { return };
+        if let Some((field, content)) = field.zip(content) {
+            self.value(content, Key { field, ..key });
+        }
+        match node.kind {
+            _ if node.is_scalar() => self.scalar(node, Meaning::Value(key)),
+            Kind::Map(_) if !self.is_in_text => self.key(at, Meaning::Value(key)),
+            _ => self.nodes.span(at, Meaning::Value(key), false),
         }
     }
 }

@@ -1,148 +1,160 @@
-//! What may be typed at the cursor.
+//! The words that fit one place.
 
 use std::collections::HashSet;
 
-use lsp_types::{
-    CompletionItem, CompletionItemDefaults, CompletionItemKind as Icon, CompletionItemLabelDetails,
-    CompletionList, Range, TextEdit,
-};
+use lsp_types::CompletionItemKind as Icon;
 use modpacker_analysis::{Analysis, Kind};
 use modpacker_core::index::LABELS;
-use modpacker_core::schema::{Field, Media, Role, Schema, Type, TypeName};
+use modpacker_core::schema::{ChangeWord, Field, Media, Role, Schema, TableSource, Type, TypeName};
 use modpacker_core::syntax::{Meaning, Words};
-use modpacker_core::{Content, Key, fold};
+use modpacker_core::{Content, Key};
 
-use super::typing::Typing;
-use super::{Answer, Query, markdown, ready};
-use crate::support::Support;
+use crate::features::typing::Typing;
+use crate::features::{docs, markdown};
 
-/// Of more, those are given that hold what is typed, and the editor asks again after each key.
-const MAX_ITEMS: usize = 5000;
+/// Of more records in the game's pack, the names are not looked up.
+const MAX_NAMED: usize = 1000;
 
-struct Item {
-    text: String,
-    icon: Icon,
+pub(super) struct Candidate {
+    pub text: String,
+    pub icon: Icon,
     /// Shown beside the text. For a record it is the name, which finds the item too.
-    detail: Option<String>,
-    doc: Option<String>,
+    pub detail: Option<String>,
+    pub doc: Option<String>,
+    /// Where a key may stand, this word needs no value after it.
+    pub stands_alone: bool,
+}
+
+impl Candidate {
+    fn new(text: impl Into<String>, icon: Icon, detail: Option<String>) -> Self {
+        let stands_alone = [Icon::Function, Icon::Keyword].contains(&icon);
+        Self { text: text.into(), icon, detail, doc: None, stands_alone }
+    }
 }
 
 struct Completer<'a> {
     analysis: &'a Analysis,
     schema: &'a Schema,
     typing: &'a Typing<'a>,
-    items: Vec<Item>,
+    items: Vec<Candidate>,
 }
 
-pub(super) fn complete(query: &Query) -> Option<Answer> {
-    let (typing, schema) = (&Typing::of(query)?, query.view.schema()?);
-    let token = typing.syntax.tokens.iter().rfind(|token| typing.has_cursor(&token.range))?;
-    let mut completer =
-        Completer { analysis: query.view.analysis, schema, typing, items: Vec::new() };
-    match &token.meaning {
+/// In the order in which they are offered.
+pub(super) fn of(
+    meaning: &Meaning,
+    typing: &Typing,
+    analysis: &Analysis,
+    schema: &Schema,
+) -> Vec<Candidate> {
+    let mut completer = Completer { analysis, schema, typing, items: Vec::new() };
+    match meaning {
         Meaning::Comment | Meaning::Text => {}
         Meaning::Word(words) => completer.words(words),
         Meaning::Value(key) => completer.values(key.field),
-        Meaning::Name(kind) => completer.ids(Kind::of(kind, schema)),
-        Meaning::Definition(table) => completer.next_free_number(Kind::of(table, schema)),
+        Meaning::Name(kind) => {
+            completer.templates(kind);
+            completer.ids(Kind::of(kind, schema));
+        }
+        Meaning::Definition(table) => {
+            completer.next_free_number(Kind::of(table, schema));
+            completer.earlier_records(table, &HashSet::new());
+        }
         Meaning::Label(script) => completer.labels(script.clone().map(|id| &typing.text[id])),
         Meaning::Include => completer.includes(),
     }
-
-    let (mut items, typed) =
-        (completer.items, fold(&typing.text[token.range.start..typing.cursor]));
-    let is_incomplete = items.len() > MAX_ITEMS;
-    if is_incomplete {
-        items.retain(|it| {
-            fold(&it.text).contains(&typed)
-                || it.detail.as_ref().is_some_and(|it| fold(it).contains(&typed))
-        });
-        items.truncate(MAX_ITEMS);
-    }
-    let mut range = typing.lines.range(token.range.start..token.range.end - 1);
-    if range.start.line != range.end.line {
-        range = typing.lines.range(typing.cursor..typing.cursor);
-    }
-
-    let items = items.into_iter().enumerate().map(|(position, item)| CompletionItem {
-        sort_text: Some(format!("{position:04}")),
-        ..item.for_editor(range, token.lacks_quotes, query.support)
-    });
-    let mut list = CompletionList { is_incomplete, items: items.collect(), ..Default::default() };
-    if query.support.shared_edit_range {
-        let edit_range = Some(range.into());
-        list.item_defaults = Some(CompletionItemDefaults { edit_range, ..Default::default() });
-    }
-    ready(list)
-}
-
-impl Item {
-    /// It replaces `range`, where text `needs_quotes` if there are none yet.
-    fn for_editor(self, range: Range, needs_quotes: bool, support: &Support) -> CompletionItem {
-        let Self { text, icon, detail, doc } = self;
-        let mut item = CompletionItem {
-            kind: Some(if icon == Icon::EnumMember && !support.newer_item_kinds {
-                Icon::Enum
-            } else {
-                icon
-            }),
-            documentation: doc
-                .map(|doc| markdown::content(doc, support.markdown_in_completion).into()),
-            ..CompletionItem::default()
-        };
-
-        let is_bare = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
-        let new_text = if needs_quotes && !is_bare { format!("\"{text}\"") } else { text.clone() };
-        if !support.shared_edit_range {
-            item.text_edit = Some(TextEdit { range, new_text }.into());
-        } else if new_text != text {
-            item.text_edit_text = Some(new_text);
-        }
-
-        if let (Icon::Reference, Some(name)) = (icon, &detail) {
-            item.filter_text = Some(format!("{text} {name}"));
-        }
-        if support.label_details && detail.is_some() {
-            item.label_details =
-                Some(CompletionItemLabelDetails { detail: None, description: detail });
-        } else {
-            item.detail = detail;
-        }
-        CompletionItem { label: text, ..item }
-    }
+    completer.items
 }
 
 impl Completer<'_> {
     fn add(&mut self, text: impl Into<String>, icon: Icon, detail: Option<String>) {
-        self.items.push(Item { text: text.into(), icon, detail, doc: None });
+        self.items.push(Candidate::new(text, icon, detail));
+    }
+
+    /// The keys that the record has already, in their own spelling.
+    fn given(&self, words: &Words) -> HashSet<String> {
+        let typing = self.typing;
+        let mut given = HashSet::new();
+        for token in typing.syntax.tokens.iter().filter(|it| !typing.has_cursor(&it.range)) {
+            if let Meaning::Word(other) = &token.meaning
+                && other.record == words.record
+            {
+                let written = &typing.text[token.range.clone()];
+                given.insert(other.field(written).map_or(written, |key| key.name).into());
+            }
+        }
+        given
     }
 
     fn words(&mut self, words: &Words) {
-        let typing = self.typing;
-        let given = typing.syntax.tokens.iter().filter_map(|token| match &token.meaning {
-            Meaning::Word(other)
-                if other.record == words.record && !typing.has_cursor(&token.range) =>
-            {
-                other.field(&typing.text[token.range.clone()]).map(|key| key.name)
-            }
-            _ => None,
-        });
-        let given: HashSet<_> = given.collect();
-        for key in words.fields.into_iter().flat_map(Key::all) {
+        let given = self.given(words);
+        for key in words.tag.into_iter().chain(words.fields.into_iter().flat_map(Key::all)) {
             if key.field.repeats || !given.contains(key.name) {
-                let detail = Some(markdown::type_of(key.field, self.schema));
-                let doc = Some(markdown::about_field(key.field, self.schema));
-                self.items.push(Item { text: key.name.into(), icon: Icon::Field, detail, doc });
+                let detail = Some(docs::type_of(key.field, self.schema));
+                let doc = Some(docs::about_field(key.field, self.schema));
+                // Among a script's instructions, a switch is its bare name.
+                let stands_alone = words.forms.is_some() && key.field.type_name() == TypeName::Bool;
+                self.items.push(Candidate {
+                    doc,
+                    stands_alone,
+                    ..Candidate::new(key.name, Icon::Field, detail)
+                });
             }
         }
+        if let Some(source) = words.source() {
+            self.record_keys(source, |key| !given.contains(key) && words.field(key).is_none());
+        }
         for (name, form) in words.forms.iter().flat_map(|vocabulary| &vocabulary.forms) {
-            let doc = Some(markdown::form(name, form, self.schema));
-            self.items.push(Item { text: name.clone(), icon: Icon::Function, detail: None, doc });
+            let doc = Some(docs::form(name, form, self.schema));
+            self.items.push(Candidate { doc, ..Candidate::new(name, Icon::Function, None) });
         }
         words.keywords.iter().for_each(|word| self.add(*word, Icon::Keyword, None));
         if let Some(kind) = words.names {
             self.ids(Kind::of(kind, self.schema));
         }
+
+        if let Some(key) = words.first_key {
+            // In a script, only a blank line makes a new record likelier than another statement.
+            let is_likely = words.forms.is_none() || self.typing.follows_blank_line();
+            let detail = Some("starts the next record".into());
+            let item = Candidate::new(key, Icon::Field, detail);
+            self.items.retain(|other| other.text != key);
+            self.items.insert(if is_likely { 0 } else { self.items.len() }, item);
+        }
+    }
+
+    /// The key of a record's parent, and those such as `_add`, where they can do something.
+    fn record_keys(&mut self, source: &TableSource, is_wanted: impl Fn(&str) -> bool) {
+        let is_mod = !self.analysis.layers_below().is_empty();
+        let has_parents = source.inherit.is_some();
+        let words = source.change_words.iter().filter(|(_, word)| match word {
+            ChangeWord::Delete => is_mod,
+            ChangeWord::Template => has_parents,
+            _ => is_mod || has_parents,
+        });
+
+        let keys = source.inherit.iter().chain(words.map(|(key, _)| key));
+        for key in keys.filter(|key| is_wanted(key)) {
+            let doc = docs::record_key(key, source).map(String::from);
+            self.items.push(Candidate { doc, ..Candidate::new(key, Icon::Operator, None) });
+        }
+    }
+
+    fn templates(&mut self, table: &str) {
+        let analysis = self.analysis;
+        for written in analysis.templates_and_deletions(table).filter(|it| it.change.is_template) {
+            self.add(written.id, Icon::Reference, Some("template".into()));
+        }
+    }
+
+    /// Those that the mod builds on, but for the ids that were `seen`. Gives the ids of all.
+    fn earlier_records(&mut self, table: &str, seen: &HashSet<&str>) -> Vec<String> {
+        let ids = self.analysis.earlier_ids(table);
+        for id in ids.iter().filter(|id| !seen.contains(id.as_str())) {
+            let name =
+                if ids.len() > MAX_NAMED { None } else { self.analysis.earlier_name(table, id) };
+            self.add(id, Icon::Reference, name.as_deref().map(markdown::brief));
+        }
+        ids
     }
 
     fn values(&mut self, field: &Field) {
@@ -154,12 +166,14 @@ impl Completer<'_> {
         for field in types.reached([field], |ty| matches!(ty, Type::Either(_) | Type::List(_))) {
             if let Type::Union(union) = &field.ty {
                 for (name, variant) in &union.variants {
-                    let doc = Some(markdown::about_field(variant, self.schema));
-                    self.items.push(Item {
-                        text: name.clone(),
-                        icon: Icon::EnumMember,
-                        detail: None,
+                    let doc = Some(docs::about_field(variant, self.schema));
+                    self.items.push(Candidate {
                         doc,
+                        ..Candidate::new(
+                            name,
+                            Icon::EnumMember,
+                            docs::variant_content(variant, self.schema),
+                        )
                     });
                 }
             } else if field.ty.is_scalar() {
@@ -190,10 +204,9 @@ impl Completer<'_> {
     /// be a mistake, and is left out.
     fn ids(&mut self, kind: Kind) {
         let analysis = self.analysis;
-        let mut own =
-            Vec::from_iter(kind.table.into_iter().flat_map(|it| analysis.table(it.0)).map(
-                |record| (analysis.records()[record].id.as_str(), analysis.display_name(record)),
-            ));
+        let records = kind.table.map_or(0..0, |(table, _)| analysis.table(table));
+        let with_name = |at: usize| (analysis.records()[at].id.as_str(), analysis.display_name(at));
+        let mut own = Vec::from_iter(records.map(with_name));
         let mut seen: HashSet<_> = own.iter().map(|(id, _)| *id).collect();
         if analysis.needs_no_record(kind) {
             let typed = analysis.as_typed(kind);
@@ -203,6 +216,7 @@ impl Completer<'_> {
             let new = set.map(|it| it.name.as_str()).filter(|id| !id.is_empty() && seen.insert(id));
             own.extend(new.map(|id| (typed.get(id).copied().unwrap_or(id), None)));
         }
+
         own.sort_by_cached_key(|(id, _)| (id.parse::<i64>().unwrap_or(i64::MAX), *id));
         let has_shared_names = kind.table.is_some_and(|(_, table)| table.shared_names);
         for (id, name) in own {
@@ -214,6 +228,9 @@ impl Completer<'_> {
                 name => self.add(id, Icon::Reference, name),
             }
         }
+
+        let earlier = self.earlier_records(kind.name, &seen);
+        seen.extend(earlier.iter().map(String::as_str));
         for id in analysis.outside_ids(kind).into_iter().filter(|id| seen.insert(id)) {
             self.add(id, Icon::Value, Some("not from this mod".into()));
         }
@@ -233,22 +250,23 @@ impl Completer<'_> {
 
     /// The first above that of the record before the cursor, or else above all.
     fn next_free_number(&mut self, kind: Kind) {
-        let Some((table, _)) = kind
-            .table
-            .filter(|it| it.1.id_field().is_some_and(|id| id.type_name() == TypeName::Int))
-        else {
+        let Some((name, table)) = kind.table else { return };
+        if table.id_field().is_none_or(|id| id.type_name() != TypeName::Int) {
             return;
-        };
-        let taken: HashSet<i64> =
-            self.analysis.ids(kind).iter().filter_map(|id| id.parse().ok()).collect();
+        }
+
+        let (own, earlier) = (self.analysis.ids(kind), self.analysis.earlier_ids(name));
+        let ids = own.into_iter().chain(earlier.iter().map(String::as_str));
+        let taken: HashSet<i64> = ids.filter_map(|id| id.parse().ok()).collect();
         let line_start = self.typing.text[..self.typing.cursor].rfind('\n').unwrap_or(0);
-        let above = self.analysis.records().table(table).iter().filter_map(|record| {
+        let above = self.analysis.records().table(name).iter().filter_map(|record| {
             let start = record.span.range()?.start;
             if record.span.file != self.typing.file || start >= line_start {
                 return None;
             }
             Some((start, record.id.parse::<i64>().ok()?))
         });
+
         let limits = kind.limits().unwrap_or(0..=i64::MAX);
         let last =
             above.max().map(|(_, id)| id).or_else(|| taken.iter().copied().max()).unwrap_or(0);

@@ -183,11 +183,15 @@ pub(crate) fn with_context<T>(
 
 /// Into what a check prints, and the rest. That still lacks its sources.
 fn split(
-    compiled: Compiled,
+    mut compiled: Compiled,
     of_config: Vec<crate::Finding>,
     files: &[Shipped],
     context: &Context,
 ) -> (CheckOutput, Model) {
+    if !context.keeps_index {
+        compiled.findings.iter_mut().for_each(|finding| finding.repeats.clear());
+    }
+
     let (folder, finding_sources) = (context.folder, FindingSources::by(&compiled.findings));
     let place = |span: Span| Place::in_folder(span, folder);
     let placed = |it: modpacker_core::Finding| Arc::new(without_ldtk_fix(with_cell(it.map(place))));

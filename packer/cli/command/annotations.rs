@@ -54,7 +54,7 @@ impl<'a> Paths<'a> {
 }
 
 fn text(finding: &Finding) -> String {
-    let help = finding.help.iter().map(|help| format!("\nhelp: {}", printable(help)));
+    let help = finding.all_help().map(|help| format!("\nhelp: {}", printable(help)));
     std::iter::once(printable(&finding.message).into_owned()).chain(help).collect()
 }
 

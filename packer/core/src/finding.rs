@@ -58,10 +58,12 @@ impl Rule {
             message: message.into(),
             related: Vec::new(),
             help: Vec::new(),
+            option_help: None,
             fix: None,
             lacks: None,
             about: None,
             once_for: None,
+            repeats: Vec::new(),
             meant: None,
             unlisted: None,
             is_probably_the_games: false,
@@ -103,6 +105,8 @@ pub struct Finding<At = Span> {
     pub related: Vec<(At, String)>,
     /// How to fix it.
     pub help: Vec<String>,
+    /// Help that names a command or an option, and so is shown only on the command line.
+    pub option_help: Option<String>,
     pub fix: Option<Box<Fix<At>>>,
     /// For a missing file, its path.
     pub lacks: Option<Box<str>>,
@@ -110,6 +114,8 @@ pub struct Finding<At = Span> {
     pub about: Option<FileId>,
     /// For a fault that is reported once, wherever it first stands, the name that it is about.
     pub once_for: Option<Box<str>>,
+    /// The other places of such a fault. They are dropped unless the index is kept.
+    pub repeats: Vec<At>,
     /// What "did you mean" suggests.
     pub meant: Option<Box<str>>,
     /// The kind and the id that would settle it under `[known]`.
@@ -178,6 +184,16 @@ impl<At> Finding<At> {
         self
     }
 
+    #[must_use]
+    pub fn option_help(self, help: impl Into<String>) -> Self {
+        Self { option_help: Some(help.into()), ..self }
+    }
+
+    /// Each line of help, for someone who can run a command.
+    pub fn all_help(&self) -> impl Iterator<Item = &str> {
+        self.help.iter().map(String::as_str).chain(self.option_help.as_deref())
+    }
+
     /// Adds "did you mean", if there is something to suggest.
     #[must_use]
     pub fn suggest(self, nearest: Option<&str>) -> Self {
@@ -224,10 +240,16 @@ impl<At> Finding<At> {
 
     /// Makes this the one finding about `name`, and points to the first of the `others` that have it.
     #[must_use]
-    pub fn once_for(mut self, name: &str, mut others: impl ExactSizeIterator<Item = At>) -> Self {
+    pub fn once_for(mut self, name: &str, others: impl Iterator<Item = At>) -> Self
+    where
+        At: Copy,
+    {
         self.once_for = Some(name.into());
-        let label = format!("used in {}", plural(others.len(), "more place"));
-        self.related.extend(others.next().map(|next| (next, label)));
+        self.repeats = others.collect();
+        if let Some(&next) = self.repeats.first() {
+            let label = format!("used in {}", plural(self.repeats.len(), "more place"));
+            self.related.push((next, label));
+        }
         self
     }
 
@@ -276,9 +298,11 @@ impl<At> Finding<At> {
             message: self.message,
             related: self.related.into_iter().map(|(at, label)| (place(at), label)).collect(),
             help: self.help,
+            option_help: self.option_help,
             lacks: self.lacks,
             about: self.about,
             once_for: self.once_for,
+            repeats: self.repeats.into_iter().map(&mut place).collect(),
             meant: self.meant,
             unlisted: self.unlisted,
             is_probably_the_games: self.is_probably_the_games,

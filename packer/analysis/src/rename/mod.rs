@@ -19,7 +19,7 @@ use modpacker_format::internal::parent_folders;
 use self::allowed::check_names;
 pub use self::companions::Companion;
 use self::companions::CompanionRename;
-use self::compare::compare;
+use self::compare::{compare, finds_as_much};
 pub use self::game_file::plan_in_game_file;
 use self::maps::Links;
 use self::uses::{IN_WORKBOOK, UseEdits};
@@ -71,7 +71,7 @@ impl Rename {
                     self.companions.push(follower.companion());
                 }
                 Err(_) if force => self.left.extend(follower.place(analysis).map(|at| (at, STAYS))),
-                Err(why) => return Err(format!("{why}; `--force` renames the rest")),
+                Err(why) => return Err(why),
             }
         }
         Ok(())
@@ -92,9 +92,11 @@ pub fn plan_rename(
 
     let id = analysis.identify(kind, old)?;
     let new = kind.normalize(new);
-    let (noun, from, to) = (kind.noun, shown(&id), shown(&new));
-    let refusal =
-        |why: String| Error::Input(format!("will not rename {noun} `{from}` to `{to}`: {why}"));
+    let will_not = format!("will not rename {} `{}` to `{}`", kind.noun, shown(&id), shown(&new));
+    let refusal = |why: String| Error::Input(format!("{will_not}: {why}"));
+    let needs_force =
+        |why: String, effect| Error::NeedsForce { refusal: format!("{will_not}: {why}"), effect };
+    let leaves_some = |why| needs_force(why, "renames the rest");
     check_names(analysis, kind, &id, &new).map_err(refusal)?;
     let moved_in_mod = moved_file(analysis, kind, &id, &new);
     let moved = moved_in_mod.as_ref().map(|(from, to)| destination(workspace, analysis, from, to));
@@ -117,7 +119,18 @@ pub fn plan_rename(
     }
     left.dedup();
     if !force {
-        check_none_left(&left, analysis, &uses).map_err(refusal)?;
+        let cells = left.iter().filter(|(at, _)| at.cell.is_some());
+        let cells = Vec::from_iter(cells.map(|(at, _)| at.brief())).join(", ");
+        if !cells.is_empty() {
+            return Err(leaves_some(format!("{IN_WORKBOOK}. Its cells are {cells}")));
+        }
+        if let Some((at, why)) = left.first() {
+            let why = format!("{why} ({})", at.brief());
+            return Err(match companions::leader_of(analysis, &uses) {
+                Some(advice) => refusal(format!("{why}; {advice}")),
+                None => leaves_some(why),
+            });
+        }
     }
 
     if analysis.summary.config.heroes.values().any(|hero| hero.has(kind.name, &id)) {
@@ -152,32 +165,18 @@ pub fn plan_rename(
         let alone = dry_run(workspace, analysis, &rename)?;
         let changed = companions::derived(&alone, kind, &new);
         let followers = companions::followers(analysis, &derived, &changed);
-        rename.take_along(&followers, analysis, &uses, force).map_err(refusal)?;
+        rename.take_along(&followers, analysis, &uses, force).map_err(leaves_some)?;
         rename.edited = apply(analysis, &rename.edits)?;
     }
 
     game_file::follow_in_game_file(workspace, analysis, kind, &mut rename)?;
     let after = dry_run(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
-    Ok(rename)
-}
-
-/// The error names those of the `uses` that are `left`, since they cannot be changed.
-fn check_none_left(
-    left: &[(Place, &str)],
-    analysis: &Analysis,
-    uses: &[Use],
-) -> Result<(), String> {
-    let cells = left.iter().filter(|(at, _)| at.cell.is_some());
-    let cells = Vec::from_iter(cells.map(|(at, _)| at.brief())).join(", ");
-    if !cells.is_empty() {
-        return Err(format!("{IN_WORKBOOK}. Its cells are {cells}; `--force` renames the rest"));
+    if !force && !finds_as_much(analysis, &after) {
+        let why = "the game finds something else by this name, such as a file";
+        return Err(needs_force(why.into(), "renames it anyway"));
     }
-
-    let Some((at, why)) = left.first() else { return Ok(()) };
-    let advice = companions::leader_of(analysis, uses);
-    let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
-    Err(format!("{why} ({}); {advice}", at.brief()))
+    Ok(rename)
 }
 
 fn apply(analysis: &Analysis, edits: &[(Place, String)]) -> Result<Vec<Edited>, Error> {

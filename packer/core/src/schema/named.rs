@@ -137,7 +137,7 @@ impl Types {
 
 impl Union {
     /// The variant that a finished value has.
-    pub(crate) fn variant_of(&self, value: &Value) -> Option<(&String, &Field)> {
+    pub fn variant_of(&self, value: &Value) -> Option<(&String, &Field)> {
         let name = match (&self.tag, value) {
             (Some(tag), _) => value.get(tag)?.as_str()?,
             (None, Value::Map(parts)) if parts.iter().len() == 1 => parts.iter().next()?.0,

@@ -13,7 +13,7 @@ use crate::pairing::{Match, pair, taken};
 use crate::placeholders::Strictness;
 use crate::po::Entry;
 use crate::rules::{PLURAL_FORMS, STALE_TRANSLATION, UNUSED_TRANSLATION};
-use crate::{Language, Project};
+use crate::{Language, Project, TranslationEntry};
 
 /// Only a language that `is_released` keeps its replacements. The pseudo-language then fills in
 /// what is not translated.
@@ -45,7 +45,8 @@ pub(super) fn check(
         let usable =
             entry.filter(|it| it.is_translated() && !is_changed && it.key.plural.is_none());
 
-        let is_used = if let Some(cell) = cells.remove(&message.context) {
+        let cell = cells.remove(&message.context);
+        let is_used = if let Some(cell) = cell {
             if let Some(entry) = usable.filter(|entry| entry.translation() != cell.text) {
                 checker.report_twice(entry.place_of(0), cell.at);
             }
@@ -61,6 +62,9 @@ pub(super) fn check(
             false
         };
 
+        if project.context.keeps_index {
+            checker.index(message, cell, entry, is_used);
+        }
         if !is_used && (is_owned || entry.is_some()) {
             let text = (&*message.context, message.source);
             checker.language.lacks(text, entry, message.place(), project.context);
@@ -103,7 +107,7 @@ fn unusable(entry: &Entry, message: &Message, code: &str) -> Option<Finding> {
     };
     let mut finding = STALE_TRANSLATION
         .at(at, format!("this translation is not used, since {why}"))
-        .help(format!("run `modpacker translate {code}`, and then correct it"));
+        .option_help(format!("run `modpacker translate {code}`, and then correct it"));
     finding.related.extend(message.place().map(|source| (source, "the source".into())));
     Some(finding)
 }
@@ -183,6 +187,32 @@ impl<'a> Checker<'a> {
         true
     }
 
+    fn index(
+        &mut self,
+        message: &Message,
+        cell: Option<&SheetTranslation>,
+        entry: Option<&Entry>,
+        is_used: bool,
+    ) {
+        let (at, translation) = match (cell, entry) {
+            (Some(cell), _) => (cell.at, cell.text.as_str()),
+            (None, Some(entry)) => {
+                let places = entry.places();
+                (places.id.file.span(places.body.clone()), entry.translation())
+            }
+            (None, None) => return,
+        };
+        let text = message.texts[0];
+        self.language.entries.push(TranslationEntry {
+            at,
+            table: text.table,
+            id: text.id.clone(),
+            field: text.field.clone(),
+            source: message.place(),
+            translation: if is_used { Some(translation.into()) } else { None },
+        });
+    }
+
     /// `gone` are for no text of the mod, and `others` never were. `cells` translate nothing.
     fn report_left_over<'e>(
         &mut self,
@@ -195,7 +225,8 @@ impl<'a> Checker<'a> {
             for entry in others.iter().filter(|entry| entry.is_translated()) {
                 let message = "this is not used, since its `msgctxt` names no text";
                 let help = format!("{update}, which offers it for each text that is the same");
-                self.findings.push(UNUSED_TRANSLATION.at(entry.places().id, message).help(help));
+                self.findings
+                    .push(UNUSED_TRANSLATION.at(entry.places().id, message).option_help(help));
             }
         }
 
@@ -211,7 +242,7 @@ impl<'a> Checker<'a> {
             };
             let help = format!("{update}, which keeps such translations at the end of the file");
             let finding = STALE_TRANSLATION.at(first.places().id, message);
-            self.findings.push(finding.severity(Severity::Note).help(help));
+            self.findings.push(finding.severity(Severity::Note).option_help(help));
         }
 
         for cell in cells {

@@ -62,7 +62,9 @@ impl Suspect<'_> {
     fn refusal(&self, message: &str, mods: &[PathBuf]) -> Finding {
         let finding = GAME_FOLDER.at(Place::file("."), message);
         if mods.is_empty() {
-            return finding.help("name the mod's own folder; `modpacker new` starts one");
+            return finding
+                .help("name the mod's own folder")
+                .option_help("`modpacker new` starts one");
         }
 
         let name = |folder: &PathBuf| format!("`{}`", shown(&relative(self.root, folder)));

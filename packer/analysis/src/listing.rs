@@ -113,7 +113,7 @@ impl Listing {
         if vfs.is_file(&root.join(JOURNAL)) {
             let message = "a `rename` or a `check --fix` has changed only some of its files";
             let help = "if it was stopped, run it again: it first takes back what it had changed";
-            findings.push(UNFINISHED_CHANGE.at(Place::file("."), message).help(help));
+            findings.push(UNFINISHED_CHANGE.at(Place::file("."), message).option_help(help));
         }
         Self { config, has_config, game, own, game_path, scan, findings }
     }
@@ -134,7 +134,7 @@ fn unknown_title(title: &Setting<String>, games: &Registry) -> Finding {
     let variable = packs::PACK_FOLDERS;
     config::unknown("game", &title.value, title.at.clone(), &games.names())
         .help("for a game of your own, give the path of its game file")
-        .help(format!(
+        .option_help(format!(
             "for a mod, pack the game first; if its pack is elsewhere, put that folder into `{variable}`, or give `--game` the pack"
         ))
 }

@@ -41,6 +41,7 @@ struct SavedFinding {
     message: String,
     related: Vec<(Place, String)>,
     help: Vec<String>,
+    option_help: Option<String>,
     fix: Option<(Place, String)>,
     lacks: Option<Box<str>>,
     once_for: Option<Box<str>>,
@@ -57,6 +58,7 @@ impl Outline {
             message: finding.message.clone(),
             related: finding.related.clone(),
             help: finding.help.clone(),
+            option_help: finding.option_help.clone(),
             fix: finding.fix.as_ref().map(|fix| (fix.at.clone(), fix.text.clone())),
             lacks: finding.lacks.clone(),
             once_for: finding.once_for.clone(),
@@ -78,6 +80,7 @@ impl Saved {
             finding.severity = saved.severity;
             finding.related = saved.related;
             finding.help = saved.help;
+            finding.option_help = saved.option_help;
             finding.fix = saved.fix.map(|(at, text)| Box::new(Fix { at, text }));
             finding.lacks = saved.lacks;
             finding.once_for = saved.once_for;

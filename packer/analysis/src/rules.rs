@@ -8,9 +8,9 @@ modpacker_core::declare_rules! { pub,
     BAD_CONFIG = Error "bad-config";
 
     /// No file in the folder looks like a file of one of the games.
-    /// Check that you gave the mod's own folder. If you did, name the game with `--game`, or with
-    /// `game` in `modpacker.toml`. For a game of your own, `modpacker new --infer` describes its
-    /// tables. If it has no tables, use the game `files`.
+    /// Check that you gave the mod's own folder. If you did, name the game with `game` in
+    /// `modpacker.toml`. A game of your own needs a game file, which describes its tables. If it has
+    /// no tables, use the game `files`.
     UNKNOWN_GAME = Error "unknown-game";
 
     /// An optional dependency is not on this machine.
@@ -23,7 +23,7 @@ modpacker_core::declare_rules! { pub,
     OLD_GAME = Note "old-game", "until the game is updated, build its mods with the modpacker that built it";
 
     /// Two mods give different values to one field, or both define one thing.
-    /// `check --together` finds these. Where the game can load both, the later mod counts, and what
+    /// It is found when mods are checked together. Where the game can load both, the later mod counts, and what
     /// the other has done is lost. If that is meant, list the other under `depends`. Otherwise
     /// choose another id, or use `_add` and `_increase`, which combine.
     MOD_CONFLICT = Warning "mod-conflict";
@@ -41,7 +41,7 @@ modpacker_core::declare_rules! { pub,
 
     /// The folder that you gave is the game's own, and not a mod.
     /// A release of it would publish the game's program and your saved games. Give the mod's folder
-    /// instead, as in `modpacker pack mods/MyMod`.
+    /// instead, such as `mods/MyMod`.
     GAME_FOLDER = Error "game-folder";
 
     /// A `rename` or a `check --fix` has changed only some of its files.
@@ -110,7 +110,7 @@ modpacker_core::declare_rules! { pub,
     NOT_IN_ATLAS = Warning "not-in-atlas";
 
     /// The files that ship are larger than the game file's `budget`.
-    /// The summary of `pack` and the report show where the bytes are.
+    /// The report shows where the bytes are.
     OVER_BUDGET = Error "over-budget";
 
     /// The bundle or the installed mod contains a file that modpacker did not put there.

@@ -160,5 +160,5 @@ pub(crate) fn over_budget(summary: &Summary) -> Option<Finding> {
     let largest =
         Vec::from_iter(largest.map(|file| format!("`{}` ({})", file.path, size(file.size))));
     let finding = OVER_BUDGET.at(at, message).help(format!("the largest: {}", largest.join(", ")));
-    Some(finding.help("`modpacker report` shows where the bytes are"))
+    Some(finding.option_help("`modpacker report` shows where the bytes are"))
 }

@@ -313,10 +313,15 @@ impl Workspace {
                 .at(Place::file("."), "no file here looks like a file of one of the games");
             let names = games.names().join(", ");
             findings.push(
-                finding.help(format!("if this is the mod's folder, give `--game`: {names}")).help(
-                    "for a game of your own, `modpacker new DIR --infer` describes its tables, and \
-                 `game = \"files\"` in modpacker.toml packs a folder that has none",
-                ),
+                finding
+                    .help(format!(
+                        "if this is the mod's folder, set `game` in modpacker.toml: {names}"
+                    ))
+                    .help("`game = \"files\"` packs a folder that has no tables")
+                    .option_help(
+                        "`--game` names a game too; for a game of your own, \
+                         `modpacker new DIR --infer` describes its tables",
+                    ),
             );
         }
         let built_on = game_path.iter().chain(config.dependency_paths());

@@ -281,7 +281,7 @@ impl Finding {
             column: finding.at.column,
             end_line: finding.at.end.0,
             end_column: finding.at.end.1,
-            help: finding.help.clone(),
+            help: finding.all_help().map(String::from).collect(),
             fixes: fixes.collect(),
             related: related.collect(),
             whole: finding.clone(),

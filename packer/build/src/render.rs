@@ -21,7 +21,7 @@ pub fn finding(finding: &Finding, folder: &Path, renderer: &Renderer) -> String 
         group = group.elements(excerpt(at, folder, AnnotationKind::Context, Some(label)));
     }
     renderer.render(&[
-        group.elements(finding.help.iter().map(|help| Level::HELP.message(harmless(help))))
+        group.elements(finding.all_help().map(|help| Level::HELP.message(harmless(help))))
     ])
 }
 

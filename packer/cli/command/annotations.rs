@@ -50,7 +50,7 @@ impl<'a> Paths<'a> {
 }
 
 fn text(finding: &Finding) -> String {
-    let help = finding.help.iter().map(|help| format!("\nhelp: {}", harmless(help)));
+    let help = finding.all_help().map(|help| format!("\nhelp: {}", harmless(help)));
     std::iter::once(harmless(&finding.message).into_owned()).chain(help).collect()
 }
 

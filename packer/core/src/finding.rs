@@ -49,6 +49,7 @@ impl Rule {
             message: message.into(),
             related: Vec::new(),
             help: Vec::new(),
+            option_help: None,
             fix: None,
             lacks: None,
             about: None,
@@ -93,6 +94,8 @@ pub struct Finding<At = Span> {
     pub related: Vec<(At, String)>,
     /// How to fix it.
     pub help: Vec<String>,
+    /// Help that names a command or an option, and so is shown only on the command line.
+    pub option_help: Option<String>,
     pub fix: Option<Box<Fix<At>>>,
     /// For a missing file, its path.
     pub lacks: Option<Box<str>>,
@@ -166,6 +169,16 @@ impl<At> Finding<At> {
         self.help.reserve_exact(1);
         self.help.push(help.into());
         self
+    }
+
+    #[must_use]
+    pub fn option_help(self, help: impl Into<String>) -> Self {
+        Self { option_help: Some(help.into()), ..self }
+    }
+
+    /// Each line of help, for someone who can run a command.
+    pub fn all_help(&self) -> impl Iterator<Item = &str> {
+        self.help.iter().map(String::as_str).chain(self.option_help.as_deref())
     }
 
     /// Adds "did you mean", if there is something to suggest.
@@ -267,6 +280,7 @@ impl<At> Finding<At> {
             message: self.message,
             related: self.related.into_iter().map(|(at, label)| (place(at), label)).collect(),
             help: self.help,
+            option_help: self.option_help,
             lacks: self.lacks,
             about: self.about,
             once_for: self.once_for,

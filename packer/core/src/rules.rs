@@ -65,7 +65,7 @@ crate::declare_rules! { pub,
     NEW_RECORD = Note "new-record";
 
     /// A field, an id, a word or a variant is written by a name that the game file lists as an earlier one.
-    /// It is read as the present name, which `modpacker check --fix` writes.
+    /// It is read as the present name. Write that name instead.
     OLD_NAME = Warning "old-name";
 
     /// A cell may not contain what you typed: a spreadsheet has changed it, or it can be read in two ways.
@@ -89,7 +89,7 @@ crate::declare_rules! { pub,
     LOOSE_KEY = Note "loose-key";
 
     /// The game file has a key or a value that modpacker does not know, or contradicts itself.
-    /// No table is read until this is fixed. `modpacker schema game` lists the allowed keys.
+    /// No table is read until this is fixed. The manual's page on the game file lists the allowed keys.
     BAD_GAME_FILE = Error "bad-game-file";
 
     /// An id is not defined by the mod, by its dependencies or by the base game.

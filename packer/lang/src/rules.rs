@@ -22,7 +22,7 @@ modpacker_core::declare_rules! { pub,
 
     /// A translation lacks a placeholder or a tag of its source.
     /// Players would miss a name or a number. This is only a warning where the game may not treat
-    /// it as a placeholder. If it is meant, accept it with `--write-baseline`.
+    /// it as a placeholder. If it is meant, accept it in the baseline.
     LOST_PLACEHOLDER = Error "lost-placeholder";
 
     /// A translation has a letter that the game's code page cannot hold.
@@ -35,7 +35,8 @@ modpacker_core::declare_rules! { pub,
     UNSAFE_TRANSLATION = Error "unsafe-translation";
 
     /// A translation was made for another text than the source has now, and so is not used.
-    /// Run `modpacker translate`, which marks it as fuzzy. Then correct it, and take that mark off.
+    /// Its `msgid` must be the new source. An update of the PO file sees to that, and marks it as
+    /// fuzzy. Then correct it, and take that mark off.
     /// It is only a note once it is marked, or if its text is gone.
     STALE_TRANSLATION = Warning "stale-translation";
 

@@ -95,7 +95,7 @@ impl Baseline {
             Err(why) => {
                 let message = format!("the baseline cannot be read: {why}");
                 let help = "`modpacker check --write-baseline` writes a new one";
-                findings.push(BAD_CONFIG.at(Place::file(BASELINE), message).help(help));
+                findings.push(BAD_CONFIG.at(Place::file(BASELINE), message).option_help(help));
                 return Self::default();
             }
         };

@@ -119,8 +119,10 @@ impl<'a> IconFiles<'a> {
         let mut finding = NO_ICON_FILES.at(self.at, message);
         // If the pictures stand under another prefix, this names one.
         finding.help = self.context.folder.missing(first, self.at).help;
-        findings.push(finding.help(
-            "an icon pack ships its pictures; if they are HeroScribe's own, give its folder as `--base`",
-        ));
+        findings.push(
+            finding
+                .help("an icon pack ships its pictures")
+                .option_help("if they are HeroScribe's own, give its folder as `--base`"),
+        );
     }
 }

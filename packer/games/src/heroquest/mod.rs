@@ -126,7 +126,7 @@ fn weigh_icon_ids(icons_lost: bool, context: &Context, reading: &mut Reading) {
         reference.help = Some(if supplied {
             "an icon of your own needs an `<object>` in `Objects.xml`"
         } else {
-            "if an icon pack defines it, give the folder with its `Objects.xml` as `--base`"
+            "if an icon pack defines it, list the folder with its `Objects.xml` under `depends` in modpacker.toml"
         });
         if icons_lost {
             reference.lookup = Lookup::Optional;

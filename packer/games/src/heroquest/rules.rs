@@ -68,8 +68,8 @@ modpacker_core::declare_rules! { pub(super),
     ICON_REGIONS = Warning "icon-regions";
 
     /// An icon list names pictures that are not in the mod, so they must come from HeroScribe's own folder.
-    /// That is normal for a folder of quests, and is reported only once. To have the pictures
-    /// checked, give HeroScribe's folder as `--base`. An icon pack must ship its pictures.
+    /// That is normal for a folder of quests, and is reported only once. An icon pack must ship its
+    /// pictures.
     NO_ICON_FILES = Warning "no-icon-files";
 
     /// The mod has an icon list, but no `Objects.xml` at its root.

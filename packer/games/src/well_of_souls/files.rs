@@ -118,7 +118,7 @@ pub(super) fn report_absent(world: &mut World) {
             None => Some(
                 MAYBE_STOCK_FILE
                     .at(uses[0], format!("`{name}` is not in the world, and may be the game's own"))
-                    .help("give `--base GAME_DIR` to find out"),
+                    .option_help("give `--base GAME_DIR` to find out"),
             ),
         };
         let mut finding = lacking(context.folder, &path, finding?);

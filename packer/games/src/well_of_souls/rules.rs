@@ -96,8 +96,8 @@ modpacker_core::declare_rules! { pub(super),
     UNUSED_SCENE_LABEL = Note "unused-scene-label";
 
     /// A picture, a sound or a page is not in the world, but may be one of the game's own.
-    /// Each name is reported only once. Give `--base GAME_DIR` to find out whether the game has the
-    /// file, or list it as `stock_files` under `[known]` in `modpacker.toml`.
+    /// Each name is reported only once. If the game has the file, list it as
+    /// `stock_files` under `[known]` in `modpacker.toml`.
     MAYBE_STOCK_FILE = Note "maybe-stock-file";
 
     /// A frame or a cell is past the end of its film strip or sheet.

@@ -44,8 +44,9 @@ impl<'a> PoFile<'a> {
         let mut file = Self::parse(file, folder, findings)?;
         if file.catalog.header().is_none() && findings.is_empty() {
             let finding = BAD_PO_FILE.at(file.text.span.file.whole(), "this file has no header");
-            let help = "gettext needs a first entry with an empty `msgid`: `modpacker translate` and Poedit add one";
-            findings.push(finding.severity(Severity::Warning).help(help));
+            let help = "gettext needs a first entry with an empty `msgid`, which Poedit adds";
+            let finding = finding.help(help).option_help("`modpacker translate` adds one too");
+            findings.push(finding.severity(Severity::Warning));
         }
 
         file.check_plural_forms(findings);

@@ -99,7 +99,7 @@ fn unusable(entry: &Entry, message: &Message, code: &str) -> Option<Finding> {
     };
     let mut finding = STALE_TRANSLATION
         .at(at, format!("this translation is not used, since {why}"))
-        .help(format!("run `modpacker translate {code}`, and then correct it"));
+        .option_help(format!("run `modpacker translate {code}`, and then correct it"));
     finding.related.extend(message.place().map(|source| (source, "the source".into())));
     Some(finding)
 }
@@ -201,7 +201,8 @@ impl<'a> Checker<'a> {
             for entry in others.iter().filter(|entry| entry.is_translated()) {
                 let message = "this is not used, since its `msgctxt` names no text";
                 let help = format!("{update}, which offers it for each text that is the same");
-                self.findings.push(UNUSED_TRANSLATION.at(entry.places().id, message).help(help));
+                self.findings
+                    .push(UNUSED_TRANSLATION.at(entry.places().id, message).option_help(help));
             }
         }
 
@@ -217,7 +218,7 @@ impl<'a> Checker<'a> {
             };
             let help = format!("{update}, which keeps such translations at the end of the file");
             let finding = STALE_TRANSLATION.at(first.places().id, message);
-            self.findings.push(finding.severity(Severity::Note).help(help));
+            self.findings.push(finding.severity(Severity::Note).option_help(help));
         }
 
         for cell in cells {

@@ -20,10 +20,12 @@ pub struct Prompt {
 #[derive(Clone)]
 pub struct PromptOption {
     pub text: String,
+    /// For an event label, what the player does to reach it.
+    pub caption: Option<String>,
     /// The condition that keeps it closed.
     pub closed_by: Option<Span>,
     /// It is an event label that the game has no cause to jump to now. A user may try it all the same.
-    pub(super) is_unlikely: bool,
+    pub is_unlikely: bool,
     action: Action,
 }
 
@@ -50,7 +52,7 @@ impl Hash for PromptOption {
 }
 
 fn open(text: impl Into<String>, action: Action) -> PromptOption {
-    PromptOption { text: text.into(), closed_by: None, is_unlikely: false, action }
+    PromptOption { text: text.into(), caption: None, closed_by: None, is_unlikely: false, action }
 }
 
 impl Machine<'_> {
@@ -117,7 +119,12 @@ impl Machine<'_> {
                     let is_unlikely =
                         self.stage.is_left || !self.story.runtime.may_jump_to(self, name);
                     let option = open(format!("@{as_typed}"), Action::GoTo(Some(step)));
-                    Some(PromptOption { is_unlikely, ..option })
+                    // A playtest shows no options.
+                    let caption = match self.steering {
+                        Some(_) => None,
+                        None => self.story.runtime.describe_event(self, name),
+                    };
+                    Some(PromptOption { caption, is_unlikely, ..option })
                 }
                 _ => None,
             });

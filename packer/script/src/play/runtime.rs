@@ -57,6 +57,11 @@ pub trait Runtime: Semantics {
         true
     }
 
+    /// What the player does to make the game jump to this event label: "Click Granny".
+    fn describe_event(&self, _machine: &Machine, _label: &str) -> Option<String> {
+        None
+    }
+
     /// Whether this script runs only once, at the start of a game.
     fn opens_game(&self, _story: &Story, _id: &str) -> bool {
         false

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use modpacker_core::{Hero, Name, shown};
+use modpacker_core::{Hero, Name, nearest, shown};
 
 use super::{Story, Value};
 use crate::flow::{ExprKind, Op};
@@ -18,6 +18,40 @@ pub struct Setup {
     pub values: Vec<(String, String)>,
     /// What the hero has besides, as the game's scripts write it.
     pub gifts: Vec<String>,
+}
+
+impl Setup {
+    /// A sentence for each of the `gifts` that the mod lacks, with what may have been meant.
+    pub fn unknown_gifts(&self, story: &Story) -> Result<Vec<String>, String> {
+        let mut state = State::default();
+        for gift in &self.gifts {
+            state.give(gift, story)?;
+        }
+
+        let unknown = state.things.keys().filter(|(kind, id)| story.lacks(kind, id));
+        let sentence = |(kind, id): &Thing| {
+            let hint = gift_like(id, kind, story).map(|gift| format!("; did you mean {gift}?"));
+            let noun = story.schema.noun(kind);
+            format!("the mod has no {noun} `{}`{}", shown(id), hint.unwrap_or_default())
+        };
+        Ok(unknown.map(sentence).collect())
+    }
+}
+
+/// How to give the thing whose id, or whose name for players, is nearest to `word`.
+fn gift_like(word: &str, kind: &str, story: &Story) -> Option<String> {
+    let ids = story.table(kind).iter().map(|record| record.id.as_str());
+    let things = Vec::from_iter(ids.map(|id| (id, story.display_name(kind, id))));
+    let words = things.iter().flat_map(|(id, name)| [Some(*id), name.as_deref()]).flatten();
+
+    let meant = words.clone().find(|it| *it == word).or_else(|| nearest(word, words))?;
+    let (id, name) =
+        things.iter().find(|(id, name)| *id == meant || name.as_deref() == Some(meant))?;
+    let gift = story.runtime.write_gift(kind, id)?;
+    Some(match name {
+        Some(name) => format!("`{gift}` ({})", shown(name)),
+        None => format!("`{gift}`"),
+    })
 }
 
 /// A kind and an id. Gold and the like have an empty id.

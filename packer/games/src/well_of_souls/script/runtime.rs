@@ -88,6 +88,28 @@ impl Runtime for Language {
         !machine.story.has_actors() || machine.actors().contains_key(&actor)
     }
 
+    fn describe_event(&self, machine: &Machine, label: &str) -> Option<String> {
+        let event = label.trim_end_matches(|c: char| c.is_ascii_digit());
+        let number = &label[event.len()..];
+        let actor = number.parse().ok().and_then(|number| machine.actors().get(&number));
+        let name = actor.and_then(|actor| actor.name.as_deref()).filter(|name| !name.is_empty());
+        let actor = name.map_or_else(|| format!("actor {number}"), String::from);
+
+        Some(match event {
+            "eventactorclick" => format!("Click {actor}"),
+            "eventactorgive" => format!("Give something to {actor}"),
+            "eventactorattack" => format!("Attack {actor}"),
+            "eventactorspell" => format!("Cast a spell on {actor}"),
+            "eventtimer" => format!("Wait for timer {number}"),
+            "eventhostgive" => "Give something to the host".into(),
+            "eventmissionaccepted" => "Accept a mission".into(),
+            "eventmissionabandoned" => "Abandon a mission".into(),
+            "eventmissionrewarded" => "Take a mission's reward".into(),
+            "eventpkattackdone" => "End a fight with another player".into(),
+            _ => return None,
+        })
+    }
+
     fn kind_tested_by(&self, name: &str) -> Option<&'static str> {
         hero::kind_tested_by(name)
     }

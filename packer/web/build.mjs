@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import esbuild from "esbuild";
 
 const examples = "../../examples";
@@ -22,18 +22,20 @@ function filesOf(example) {
   return files.sort().map((file) => [path.relative(examples, file).replaceAll(path.sep, "/"), fs.readFileSync(file, "base64")]);
 }
 
-/** @param {string | Buffer} data */
-const packed = (data) => gzipSync(data, { level: 9 }).toString("base64");
+// The module is most of the download. It repeats itself over longer distances than gzip sees.
+const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 } };
 
 const template = fs.readFileSync("src/index.html", "utf8");
-const script = bundle("src/main.ts", { WORKER_SCRIPT: JSON.stringify(bundle("src/worker.ts")) });
+const workers = { compiler: bundle("src/worker.ts"), unpack: bundle("src/unpack-worker.ts") };
+const script = bundle("src/main.ts", { WORKER_SCRIPTS: JSON.stringify(workers) });
+const exampleFiles = [...template.matchAll(/data-example="(.+?)"/g)].flatMap(([, example = ""]) => filesOf(example));
 /** @type {Record<string, string>} */
 const parts = {
   script,
   scriptHash: createHash("sha256").update(script).digest("base64"),
   style: bundle("src/style.css"),
-  examples: packed(JSON.stringify([...template.matchAll(/data-example="(.+?)"/g)].flatMap(([, example = ""]) => filesOf(example)))),
-  wasm: fs.readFileSync("generated/modpacker_web_bg.wasm.gz", "base64"),
+  examples: gzipSync(JSON.stringify(exampleFiles), { level: 9 }).toString("base64"),
+  wasm: brotliCompressSync(fs.readFileSync("generated/modpacker_web_bg.wasm"), BROTLI).toString("base64"),
 };
 const page = template.replace(/\{\{(\w+)\}\}/g, (_, /** @type {string} */ name) => parts[name] ?? "");
 fs.mkdirSync(out, { recursive: true });

@@ -5,7 +5,8 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { root } from "./browsers.js";
 
-export const download = gzipSync(fs.readFileSync(path.join(root, "dist/web/index.html")));
+export const pageFile = path.join(root, "dist/web/index.html");
+export const download = gzipSync(fs.readFileSync(pageFile));
 
 /** Every address that the server has been asked for. */
 export const requests = [];

@@ -1,114 +1,21 @@
-// Uses the web page as a modder would, and compares what it gives with the command.
+// Opens mods in the web page as a modder would, and compares its findings with the command's.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { zipSync } from "fflate";
-import { launchChromium, launchFirefox, modpacker, root, scratchFolder } from "./browsers.js";
-import { address, drop, idle, requests } from "./web-page.js";
+import { root } from "./browsers.js";
+import { address, download, drop, idle, pageFile, requests } from "./web-page.js";
+import { BROWSERS, COMMAND, copyOf, edit, findingsOf, findingsOfCommand, inBoth, inFrame, inPage, newFolder, newPage, pack, press, says, tab, write } from "./web-steps.js";
 
-const scratch = scratchFolder();
-const browsers = { Chromium: await launchChromium(), Firefox: await launchFirefox() };
-after(() => Promise.all(Object.values(browsers).map((browser) => browser.close())));
-
-const EXAMPLES = ["LanternFen", "Teacup", "Teakettle", "MidnightPantry", "MarmaladeVaults", "PuddlePost/assets"];
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-/** A test in a tab of its own, which must end with no error and no request. */
-function inPage(name, body, browser = "Chromium") {
-  test(`${name}, in ${browser}`, async () => {
-    const page = await browsers[browser].newPage();
-    await page.goto(address);
-    const trouble = [];
-    requests.length = 0;
-    page.on("pageerror", (error) => trouble.push(error.message));
-    page.on("dialog", (dialog) => trouble.push(dialog.message()));
-    page.on("request", (request) => /^(blob|data):/.test(request.url()) || !URL.canParse(request.url()) || trouble.push(request.url()));
-    try {
-      await body(page);
-      assert.deepEqual([...trouble, ...requests], []);
-    } finally {
-      await page.close();
-    }
-  });
-}
-
-function inBoth(name, body) {
-  for (const browser of Object.keys(browsers)) inPage(name, body, browser);
-}
-
-const newFolder = () => fs.mkdtempSync(path.join(scratch, "case"));
-
-function write(file, content) {
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, content);
-  return file;
-}
-
-function copyOf(example) {
-  const copy = path.join(newFolder(), path.basename(example));
-  fs.cpSync(path.join(root, "examples", example), copy, { recursive: true });
-  return copy;
-}
-
-function edit(mod, name, from, to) {
-  const text = fs.readFileSync(path.join(mod, name), "utf8");
-  assert.ok(text.includes(from), `${name} lacks ${from}`);
-  write(path.join(mod, name), text.replace(from, to));
-}
-
-async function says(page, selector, words) {
-  const holder = page.locator(selector).filter({ hasText: words }).first();
-  await holder.waitFor({ timeout: 20_000 }).catch(async () => assert.fail(`no ${words} in: ${await page.locator(`${selector}, #problem`).allTextContents()}`));
-}
-
-const press = (page, name) => page.getByRole("button", { name }).click();
-const tab = (page, name) => page.getByRole("tab", { name }).click();
-const inFrame = (page, selector) => page.waitForFunction((selector) => document.querySelector("iframe")?.contentDocument.querySelector(selector), selector);
-const findingsOf = (page) => page.locator("[data-finding]").evaluateAll((all) => all.map((it) => `${it.dataset.finding} ${it.firstChild.textContent}`).sort());
-
-function findingsOfCommand(mod) {
-  const { findings } = JSON.parse(spawnSync(modpacker, ["check", mod, "--format", "json"], { encoding: "utf8" }).stdout);
-  return findings.map((it) => `${it.path}:${it.line}:${it.column} ${it.severity}[${it.rule}] ${it.severity} ${it.message.replace(/`([^`]*)`/g, "$1")}`).sort();
-}
-
-/** Firefox's driver cannot follow a download, so this takes the bytes from the link that starts it. */
-async function download(page, button, folder) {
-  await page.evaluate(() => {
-    const create = URL.createObjectURL;
-    let last;
-    URL.createObjectURL = (blob) => create((last = blob));
-    window.downloaded = new Promise((done) => {
-      HTMLAnchorElement.prototype.click = async function () {
-        done([this.download, [...new Uint8Array(await last.arrayBuffer())]]);
-      };
-    });
-  });
-  await press(page, button);
-  const [name, bytes] = await page.evaluate(() => window.downloaded);
-  return write(path.join(folder, name), Buffer.from(bytes));
-}
-
-inBoth("each example gives the command's findings and release hash, and a zip that verifies", async (page) => {
-  for (const example of EXAMPLES) {
-    const [mod, out] = [path.join(root, "examples", example), newFolder()];
-    await page.click(`[data-example="${example}"]`);
-    await says(page, "#about", "For ");
-    assert.deepEqual(await findingsOf(page), findingsOfCommand(mod));
-    await tab(page, "Release");
-    const [zip, manifest, pack] = [await download(page, "Zip for players", out), await download(page, "Manifest", out), await download(page, /^Pack$/, out)];
-    for (const file of [zip, pack]) execFileSync(modpacker, ["verify", file, "--manifest", manifest, "--quiet"]);
-    const { outputs } = JSON.parse(execFileSync(modpacker, ["pack", mod, "--out", path.join(out, "dist"), "--format", "json"]));
-    assert.deepEqual([path.basename(zip), JSON.parse(fs.readFileSync(manifest)).hash], [path.basename(outputs.zip), outputs.hash]);
-    await press(page, "Open another mod");
-  }
-});
-
-inPage("every case gives the command's findings", async (page) => {
+inPage("every case gives the command's findings, with no advice that names a command", async (page) => {
   const cases = process.env.EXPORT_CASES ?? newFolder();
   if (!process.env.EXPORT_CASES) execFileSync("cargo", ["test", "--workspace", "--test", "e2e", "every_case"], { cwd: root, env: { ...process.env, EXPORT_CASES: cases } });
-  const [ofPage, ofCommand] = [{}, {}];
+  const [ofPage, ofCommand, commands] = [{}, {}, new Set()];
   for (const name of fs.readdirSync(cases)) {
     await page.evaluate(() => document.getElementById("list").replaceChildren());
     await drop(page, fs.readdirSync(path.join(cases, name)).map((entry) => path.join(cases, name, entry)));
@@ -118,29 +25,12 @@ inPage("every case gives the command's findings", async (page) => {
     if (await page.isVisible("#mods")) await page.selectOption("#mods", hasLooseFiles ? "Mod/Mod" : "Mod");
     await idle(page);
     const [found, wanted] = [[...(await findingsOf(page)), ...(await page.locator("#problem:visible").allTextContents())], findingsOfCommand(path.join(cases, name, "Mod"))];
+    for (const text of await page.locator(".finding > p:not(:first-child), .finding details p").allTextContents()) if (COMMAND.test(text)) commands.add(text);
     if (found.join() !== wanted.join()) [ofPage[name], ofCommand[name]] = [found, wanted];
   }
   assert.ok(fs.readdirSync(cases).length > 300);
   assert.deepEqual(ofPage, ofCommand);
-});
-
-inPage("a dropped folder is checked on each save, gives no release while it has errors, and is never written to", async (page) => {
-  const mod = copyOf("LanternFen");
-  const names = fs.readdirSync(mod, { recursive: true });
-  await drop(page, [mod]);
-  await says(page, "#tally", "No findings");
-  edit(mod, "monsters.txt", "fen_victory", "fen_vicory");
-  await says(page, ".finding pre", /win_ev: +fen_vicory/);
-  await tab(page, "Release");
-  const saved = page.waitForEvent("download");
-  await press(page, "Zip for players");
-  assert.equal((await saved).suggestedFilename(), "LanternFen-1.0.0.zip");
-  fs.renameSync(path.join(mod, "art/toad.png"), path.join(mod, "../toad.png"));
-  await says(page, "#refused", "cannot be released");
-  assert.equal(await page.isVisible("#downloads"), false);
-  fs.renameSync(path.join(mod, "../toad.png"), path.join(mod, "art/toad.png"));
-  await says(page, "#downloads", "Zip for players");
-  assert.deepEqual(fs.readdirSync(mod, { recursive: true }).sort(), names.sort());
+  assert.deepEqual([...commands], []);
 });
 
 inPage("a picked folder is kept open", async (page) => {
@@ -167,25 +57,6 @@ inPage("a picker that hides some files is not used", async (page) => {
   await press(page, "Choose a folder");
   await (await chooser).setFiles(path.join(root, "examples/Teacup"));
   await says(page, "#tally", "No findings");
-});
-
-inBoth("a zip is opened, and compared with an older pack, manifest or zip", async (page) => {
-  const [mod, out] = [copyOf("LanternFen"), newFolder()];
-  const pack = () => JSON.parse(execFileSync(modpacker, ["pack", mod, "--out", fs.mkdtempSync(out), "--format", "json"])).outputs;
-  const old = pack();
-  edit(mod, "monsters.txt", /hp: +\d+/.exec(fs.readFileSync(path.join(mod, "monsters.txt"), "utf8"))[0], "hp: 987");
-  await page.setInputFiles("#zip-input", pack().zip);
-  await says(page, "#title", "LanternFen");
-  const downloadedAgain = write(path.join(out, "LanternFen.manifest(1).json"), fs.readFileSync(old.manifest));
-  for (const [older, words] of [[old.pack, "987"], [old.manifest, "monsters"], [downloadedAgain, "monsters"], [old.zip, "987"]]) {
-    await page.evaluate(() => document.getElementById("changes").replaceChildren());
-    await page.setInputFiles("#older-input", older);
-    await says(page, "#changes textarea", words);
-  }
-  await press(page, "See each change");
-  await page.waitForFunction(() => document.querySelector("iframe")?.contentDocument.body?.textContent.includes("987"));
-  await page.setInputFiles("#older-input", write(path.join(out, "cut.pack"), fs.readFileSync(old.pack).subarray(0, 500)));
-  await says(page, "#problem", "cut.pack");
 });
 
 inBoth("the report has its pages, pictures and songs", async (page) => {
@@ -223,57 +94,6 @@ inPage("a mod can be dropped on a picture that the report has opened", async (pa
   await says(page, "#title", "Teacup");
 });
 
-inPage("an event is played by keyboard, stepped back, and replayed after an edit", async (page) => {
-  const mod = copyOf("LanternFen");
-  await drop(page, [mod]);
-  await page.getByRole("tab", { name: "Findings" }).press("ArrowRight");
-  await page.keyboard.press("ArrowRight");
-  await says(page, "#start", "fen_opening");
-  await page.selectOption("#start", "fen_opening");
-  await says(page, "#speech", "Evening");
-  await says(page, "#source .open", "message fen_greeting");
-  await says(page, "#song", "fen_waltz");
-  await page.waitForFunction(() => ["face", "background"].every((id) => document.getElementById(id).naturalWidth > 0));
-  await page.locator("#choices button").press("Enter");
-  await says(page, "#choices", "What does it pay?");
-  await page.keyboard.press("Enter");
-  await says(page, "#state", "fen_kindness1");
-  await press(page, "Step back");
-  await says(page, "#state", "fen_kindness0");
-  await press(page, "What does it pay?");
-  await says(page, "#speech", "Whatever floats by");
-  edit(mod, "events/ferry.txt", "Whatever floats by", "Two coins");
-  await says(page, "#speech", "Two coins");
-  edit(mod, "events/ferry.txt", "ch_1 What does it pay?", "ch_1 No.\nch_2 Maybe.");
-  edit(mod, "events/ferry.txt", "  addvar fen_kindness 1", "  addvar fen_kindness 1\n  box Pity.");
-  await says(page, "#play-notice", "no longer fits");
-});
-
-inBoth("a scene is played with its actor, its backdrop and its tune", async (page) => {
-  await page.click("[data-example=Teacup]");
-  await tab(page, "Play");
-  await says(page, "#start", "Granny");
-  await page.selectOption("#start", "10");
-  await press(page, "@eventActorClick1");
-  await says(page, "#speech", "Granny Oolong: Come in");
-  await says(page, "#song", "teatime.mid, in plain tones");
-  await page.waitForFunction(() => ["face", "background"].every((id) => document.getElementById(id).naturalWidth > 0));
-  await press(page, "Can I help?");
-  await says(page, "#state", "token 1");
-});
-
-inPage("a scene is played as one of the mod's heroes", async (page) => {
-  const mod = copyOf("Teacup");
-  write(path.join(mod, "modpacker.toml"), "[heroes.regular]\ntokens = [7]\n");
-  await drop(page, [mod]);
-  await tab(page, "Play");
-  await says(page, "#hero", "regular");
-  await page.selectOption("#hero", "regular");
-  await says(page, "#state", "token 7");
-  await page.selectOption("#hero", "a new hero");
-  await page.waitForFunction(() => !document.getElementById("state").textContent.includes("token 7"));
-});
-
 inPage("a mod's markup stays text, and its pages never run", async (page) => {
   const mod = copyOf("LanternFen");
   edit(mod, "events/ferry.txt", "box That's the sun.", `box ${MARKUP}`);
@@ -296,10 +116,10 @@ inPage("what is outside the drop is named, and is found once it is given", async
   fs.renameSync(path.join(mod, "art"), path.join(mod, "../art"));
   fs.appendFileSync(path.join(mod, "modpacker.toml"), '[[include]]\nfrom = "../art"\nto = "art"\n');
   await drop(page, [mod]);
-  await says(page, "#outside", "This mod needs ../art");
+  await says(page, "#missing", "This mod needs ../art");
   await drop(page, [path.dirname(mod)]);
   await says(page, "#tally", "No findings");
-  assert.equal(await page.isVisible("#outside"), false);
+  assert.equal(await page.isVisible("#missing"), false);
 });
 
 inPage("what cannot be opened gets a message, and the page lives on", async (page) => {
@@ -332,16 +152,55 @@ inPage("what cannot be opened gets a message, and the page lives on", async (pag
     await says(page, "#problem", words);
   }
   await drop(page, [path.join(folder, "Recipes")]);
-  await says(page, "#outside", "does not look like a mod");
+  await says(page, "#guess", "does not look like a mod");
   await drop(page, [copyOf("Teakettle")]);
   await says(page, "#tally", "No findings");
 });
 
-for (const [name, browser] of Object.entries(browsers)) {
+inPage("a save keeps the findings that are shown, the place among them, and open explanations", async (page) => {
+  const mod = copyOf("LanternFen");
+  const events = Array.from({ length: 150 }, (_, at) => `id: lost_${at}\nevent nowhere_${at}_é\n`);
+  write(path.join(mod, "events/lost.txt"), events.join(""));
+  await drop(page, [mod]);
+  await press(page, "Show more");
+  const finding = page.locator(".finding").nth(120);
+  await finding.locator("summary").click();
+  const [count, top] = [await page.locator(".finding").count(), (await finding.boundingBox()).y];
+
+  const tally = await page.textContent("#tally");
+  fs.appendFileSync(path.join(mod, "events/lost.txt"), "event nowhere_else\n");
+  await page.waitForFunction((tally) => document.getElementById("tally").textContent !== tally, tally);
+  assert.ok((await page.locator(".finding").count()) >= count);
+  assert.deepEqual([(await finding.boundingBox()).y, await finding.locator("details[open]").count()], [top, 1]);
+
+  for (const words of ["lost.txt:246", "NOWHERE_122_e"]) {
+    await page.fill("#search", words);
+    assert.deepEqual(await page.locator(".finding").evaluateAll((all) => all.map((it) => it.dataset.finding?.split(":", 2).join(":"))), ["events/lost.txt:246"]);
+  }
+});
+
+inPage("a page that was opened from the disk takes a folder and a zip, and shows their report", async (page) => {
+  const mod = copyOf("LanternFen");
+  await page.goto(pathToFileURL(pageFile).href);
+  await drop(page, [pack(copyOf("Teacup")).zip]);
+  await says(page, "#title", "Teacup");
+  await drop(page, [mod]);
+  await says(page, "#title", "LanternFen");
+  edit(mod, "monsters.txt", "fen_victory", "fen_vicory");
+  await says(page, ".finding", "fen_vicory");
+
+  await tab(page, "Report");
+  await page.frameLocator("iframe").locator("nav a[href='jukebox.html']").click();
+  await page.frameLocator("iframe").locator("audio[src^='blob:']").first().waitFor({ state: "attached" });
+});
+
+test("the download is under 3.5 MB", () => {
+  assert.ok(download.length < 3.5e6, `it has ${download.length} bytes`);
+});
+
+for (const name of BROWSERS) {
   test(`the page's policy stops a request from the page and from a worker, in ${name}`, async () => {
-    const page = await browser.newPage();
-    await page.goto(address);
-    requests.length = 0;
+    const page = await newPage(name);
     const outcomes = await page.evaluate(async (address) => {
       const tryFetch = (url) => fetch(url).then(() => "sent", () => "stopped");
       const load = (element) => new Promise((done) => document.body.append(Object.assign(element, { src: address, onload: () => done("sent"), onerror: () => done("stopped") })));

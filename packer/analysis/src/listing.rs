@@ -134,8 +134,9 @@ fn unknown_title(title: &Setting<String>, games: &Registry) -> Finding {
     let variable = packs::PACK_FOLDERS;
     config::unknown("game", &title.value, title.at.clone(), &games.names())
         .help("for a game of your own, give the path of its game file")
+        .help("for a mod, pack the game first")
         .option_help(format!(
-            "for a mod, pack the game first; if its pack is elsewhere, put that folder into `{variable}`, or give `--game` the pack"
+            "if the game's pack is elsewhere, put that folder into `{variable}`, or give `--game` the pack"
         ))
 }
 

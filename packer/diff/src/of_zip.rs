@@ -55,7 +55,7 @@ impl Counterpart {
     }
 
     /// The folder of `zip` that is another release of it.
-    fn folder_in(&self, zip: &ZipFolder, options: &Options) -> Option<PathBuf> {
+    pub fn folder_in(&self, zip: &ZipFolder, options: &Options) -> Option<PathBuf> {
         let Manifest { name, files, game_file, .. } = &self.manifest;
         let paths = Vec::from_iter(files.keys().map(|path| path.as_str()));
         let folder = zip.folder_like(&options.games, name, &paths)?;

@@ -1,17 +1,13 @@
 // The page's end of the worker.
-import { compiled } from "./embedded.ts";
+import { COMPILER_SCRIPT, compiled } from "./embedded.ts";
 import { showProgress } from "./status.ts";
 import type { Methods, Reply } from "./worker.ts";
-
-/** The build fills it in. A worker from a blob is bound by the page's content security policy. */
-declare const WORKER_SCRIPT: string;
-const script = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
 
 /** A browser learns the type of a picture or a song from its bytes, and never takes one for a page. */
 const TYPES: Record<string, string> = { html: "text/html", js: "text/javascript", css: "text/css", ogg: "audio/ogg", wav: "audio/wav", mp3: "audio/mpeg" };
 
 export class Compiler {
-  #worker = new Worker(script);
+  #worker = new Worker(COMPILER_SCRIPT);
   #last: Promise<unknown> = compiled.then((module) => this.#send("start", [module]));
   #stop: (reason: Error) => void = () => undefined;
   #stopped = new Promise<never>((_, reject) => (this.#stop = reject));
@@ -57,7 +53,7 @@ export class Compiler {
       this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {
         if ("progress" in data) showProgress(data.progress.work, data.progress.share);
         else if ("result" in data) resolve(data.result);
-        else if ("refusal" in data) reject(new Error(data.refusal));
+        else if ("error" in data) reject(new Error(data.error));
         else crash(data.crash);
       };
       this.#worker.postMessage([name, args]);

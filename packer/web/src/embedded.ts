@@ -1,5 +1,11 @@
-// What the build has put into the page, gzipped and in base64.
+// What the build has put into the page: the workers' scripts, the WebAssembly and the examples.
 import { byId } from "./dom.ts";
+
+declare const WORKER_SCRIPTS: { compiler: string; unpack: string };
+
+/** A worker from a blob is bound by the page's content security policy. */
+const urlOf = (script: string) => URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+export const COMPILER_SCRIPT = urlOf(WORKER_SCRIPTS.compiler);
 
 function fromBase64(text: string) {
   const binary = atob(text);
@@ -8,16 +14,22 @@ function fromBase64(text: string) {
   return bytes;
 }
 
-function unpacked(id: string, type: string) {
-  const gzipped = new Blob([fromBase64(byId(id).textContent)]);
-  return new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": type } });
-}
-
-export const compiled = WebAssembly.compileStreaming(unpacked("wasm-data", "application/wasm"));
+export const compiled = new Promise<WebAssembly.Module>((resolve, reject) => {
+  const worker = new Worker(urlOf(WORKER_SCRIPTS.unpack));
+  worker.onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
+    resolve(data);
+    worker.terminate();
+  };
+  worker.onerror = ({ message }) => {
+    reject(new Error(`This browser cannot run the page. (${message})`));
+  };
+  worker.postMessage(fromBase64(byId("wasm-data").textContent));
+});
 
 /** The files of the example in the folder `example`, by their paths from that folder's name on. */
 export async function exampleFiles(example: string): Promise<Map<string, File>> {
-  const all = (await unpacked("examples-data", "application/json").json()) as [string, string][];
+  const gzipped = new Blob([fromBase64(byId("examples-data").textContent)]);
+  const all = (await new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).json()) as [string, string][];
   const own = all.filter(([path]) => path.startsWith(`${example}/`));
   return new Map(own.map(([path, data]) => [path.slice(example.lastIndexOf("/") + 1), new File([fromBase64(data)], path)]));
 }

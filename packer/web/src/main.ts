@@ -1,77 +1,16 @@
-// Opens what the user gives, and keeps it checked.
+// Ties the page's buttons, and what is dropped on it, to what they do.
+import { addPacks, check, closeMod, compare, currentMod, downloadOutput, forgetOlder, open, openAgain } from "./actions.ts";
 import { byId } from "./dom.ts";
 import { exampleFiles } from "./embedded.ts";
-import { isRelease, refuseEmpty } from "./mirror.ts";
-import { OpenMod } from "./mod.ts";
 import { type Source, dropped, fixed, onPick, pickLiveFolder } from "./sources.ts";
 import { attempt, showError } from "./status.ts";
-import { selectTab, showMod, showWelcome } from "./views.ts";
+import { selectedTab } from "./tabs.ts";
 
-/** The least pause between two looks at an open folder, in milliseconds. */
-const PAUSE = 500;
+const openSource = (source: Source) => void attempt("Opening", () => open(source));
+const openOlder = (source: Source) => void attempt("Comparing", () => compare(source));
+const openPacks = (source: Source) => void attempt("Checking", () => addPacks(source));
 
-/** Its worker starts while the user is still choosing. */
-let mod = new OpenMod();
-let source: Source | undefined;
-/** The names of what was given. The same again is a new save of the same mod. */
-let given = "";
-
-function startAfresh() {
-  mod.compiler.close();
-  [mod, source, given] = [new OpenMod(), undefined, ""];
-  showWelcome();
-}
-
-async function load(files: Map<string, File>, readsAll: boolean) {
-  const loading = mod;
-  await loading.load(files, readsAll);
-  await showMod(loading, source);
-}
-
-async function open(next: Source) {
-  const files = await next.list();
-  refuseEmpty(files);
-  const paths = [...files.keys()];
-  if (mod.checked && paths.every(isRelease)) return compare(next);
-  const names = [...new Set(paths.map((path) => path.split("/")[0]))].sort().join("/");
-  if (given && (names !== given || !mod.compiler.isAlive)) startAfresh();
-  [source, given] = [next, names];
-  await load(files, true);
-  if (next.isLive) void watch(next);
-  const name = mod.checked?.name ?? "";
-  const older = [...files].filter(([path]) => isRelease(path) && path.startsWith(name));
-  if (older.length) await compare(fixed(new Map(older)));
-}
-
-async function compare(older: Source) {
-  await mod.compareWith(older);
-  await showMod(mod, source);
-  await selectTab("release");
-}
-
-/** A browser tells nobody of a save in a dropped folder, so this looks. A large folder gets longer pauses. */
-async function watch(watched: Source) {
-  let [pause, failures] = [PAUSE, 0];
-  while (source === watched && mod.compiler.isAlive) {
-    await new Promise((wake) => setTimeout(wake, pause));
-    const started = performance.now();
-    try {
-      const files = await watched.list();
-      pause = Math.max(PAUSE, 2 * (performance.now() - started));
-      if (source === watched && (mod.hasChanged(files) || failures > 1)) await attempt("Checking", () => load(files, false));
-      failures = 0;
-    } catch (error) {
-      // An editor may be replacing a file just now.
-      failures += 1;
-      if (failures === 2 && source === watched) showError(error);
-    }
-  }
-}
-
-const openSource = (next: Source) => void attempt("Opening", () => open(next));
-const openOlder = (older: Source) => void attempt("Comparing", () => compare(older));
-
-for (const [name, use] of [["folder", openSource], ["zip", openSource], ["older", openOlder]] as const) {
+for (const [name, use] of [["folder", openSource], ["zip", openSource], ["older", openOlder], ["packs", openPacks]] as const) {
   const input = byId(`${name}-input`, HTMLInputElement);
   onPick(input, use);
   byId(`pick-${name}`).onclick = () => {
@@ -83,13 +22,15 @@ for (const [name, use] of [["folder", openSource], ["zip", openSource], ["older"
 for (const button of document.querySelectorAll<HTMLElement>("[data-example]")) {
   button.onclick = () => void attempt("Opening", async () => open(fixed(await exampleFiles(button.dataset.example ?? ""))));
 }
-byId("another").onclick = startAfresh;
-byId("again").onclick = () => {
-  if (source?.pickAgain) source.pickAgain();
-  else if (source) openSource({ ...source });
-};
-const chooser = byId("mods", HTMLSelectElement);
-chooser.onchange = () => void attempt("Checking", () => mod.check(chooser.value).then(() => showMod(mod, source)));
+for (const button of document.querySelectorAll<HTMLElement>("[data-output]")) {
+  button.onclick = () => void attempt("Packing", () => downloadOutput(button.dataset.output ?? ""));
+}
+
+const [chooser, together] = [byId("mods", HTMLSelectElement), byId("together", HTMLInputElement)];
+chooser.onchange = together.onchange = () => void attempt("Checking", () => check(chooser.value, together.checked));
+byId("another").onclick = closeMod;
+byId("again").onclick = () => void attempt("Checking", openAgain);
+byId("forget-older").onclick = () => void attempt("Working", forgetOlder);
 
 addEventListener("dragover", (event) => {
   if (!event.dataTransfer?.types.includes("Files")) return;
@@ -103,8 +44,12 @@ addEventListener("dragleave", () => {
 });
 addEventListener("drop", (event) => {
   document.body.classList.remove("dragging");
-  if (!event.dataTransfer || event.target instanceof HTMLInputElement) return;
+  if (!event.dataTransfer) return;
+  // Text may be dropped into a box.
+  if (event.target instanceof HTMLInputElement && !event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
-  const isOlder = event.target instanceof Node && byId("older-zone").contains(event.target);
-  (isOlder ? openOlder : openSource)(dropped(event.dataTransfer));
+
+  // On the release tab, a drop that misses the box must not replace the mod.
+  const use = currentMod() && selectedTab() === "release" ? openOlder : openSource;
+  use(dropped(event.dataTransfer));
 });

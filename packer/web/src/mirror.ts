@@ -1,9 +1,8 @@
 // Keeps a folder in the compiler's memory equal to what a source lists.
 import type { Compiler } from "./compiler.ts";
 import { MAX_BYTES, MAX_FILES, tooLarge } from "./limits.ts";
+import { isReleaseFile } from "./release-files.ts";
 
-// A second download is `X.manifest (1).json` in Chrome, `X.manifest(1).json` in Firefox, and `X.manifest-2.json` in Safari.
-export const isRelease = (path: string) => /^[^/]*\.(pack|manifest( ?\(\d+\)|[- ]\d+)?\.json)$/i.test(path);
 const isZip = (path: string) => /^[^/]*\.zip$/i.test(path);
 const stamp = (file: File) => `${file.size} ${file.lastModified}`;
 
@@ -14,6 +13,8 @@ export function refuseEmpty(files: Map<string, File>) {
 export class Mirror {
   #stamps = new Map<string, string>();
   isFromZip = false;
+  /** Whether files were given without their folder. */
+  areLoose = false;
 
   constructor(readonly compiler: Compiler, readonly root: string) {}
 
@@ -21,7 +22,7 @@ export class Mirror {
     return files.size !== this.#stamps.size || [...files].some(([path, file]) => this.#stamps.get(path) !== stamp(file));
   }
 
-  /** Reads the files that have changed, or else all of them. */
+  /** Without `readsAll`, it reads only the files whose size or time has changed. */
   async update(files: Map<string, File>, readsAll: boolean) {
     const paths = [...files.keys()];
     const old = this.#stamps;
@@ -31,10 +32,10 @@ export class Mirror {
     if (paths.every((path) => /^[^/]*\.(7z|rar|gz|tar)$/i.test(path))) throw new Error("This page opens only zip archives. Extract that one, and drop the folder.");
 
     // Loose files are the contents of a mod, which then needs a folder.
-    const areLoose = paths.some((path) => !path.includes("/") && !isZip(path) && !isRelease(path));
+    const areLoose = paths.some((path) => !path.includes("/") && !isZip(path) && !isReleaseFile(path));
     const unpacks = (path: string) => isZip(path) && !areLoose;
     const place = (path: string) => `${this.root}/${areLoose ? "Mod/" : ""}${unpacks(path) ? path.slice(0, -".zip".length) : path}`;
-    this.isFromZip = paths.some(unpacks);
+    [this.isFromZip, this.areLoose] = [paths.some(unpacks), areLoose];
 
     const changed = [...files].filter(([path, file]) => readsAll || old.get(path) !== stamp(file));
     const placed = (zips: boolean) => changed.filter(([path]) => unpacks(path) === zips).map(([path, file]): [string, File] => [place(path), file]);

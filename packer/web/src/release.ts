@@ -1,51 +1,70 @@
 // The downloads, and the changes since an older release.
-import { button, byId, make, prose } from "./dom.ts";
-import type { OpenMod } from "./mod.ts";
+import { button, byId, make, sentence, showMessages, withCode } from "./dom.ts";
+import type { OpenMod } from "./open-mod.ts";
 import { attempt } from "./status.ts";
-import type { Checked } from "./types.ts";
 
-/** How long a download may take to start, in milliseconds. */
-const DOWNLOAD_TIME = 60_000;
-
-async function download(mod: OpenMod, stem: string, extension: string) {
-  const link = make("a", "");
-  link.href = URL.createObjectURL(await mod.compiler.call("output", extension));
-  link.download = `${stem}.${extension}`;
-  link.click();
-  setTimeout(URL.revokeObjectURL.bind(URL), DOWNLOAD_TIME, link.href);
+export async function showRelease(mod: OpenMod, showAllChanges: () => void) {
+  showDownloads(mod);
+  byId("older").hidden = mod.older === undefined;
+  byId("older-name").textContent = mod.older ?? "";
+  await showChanges(mod, showAllChanges);
 }
 
-function note(title: string, text: string) {
-  const area = make("textarea", "card", text);
-  [area.readOnly, area.ariaLabel] = [true, title];
-  const copy = button("Copy", () => {
-    area.select();
-    void attempt("Copying", () => navigator.clipboard.writeText(text).then(() => { copy.textContent = "Copied"; }));
-  });
-  return [make("h3", "row", title, copy), area];
+/** Empty if it can be released. */
+export function whyNoRelease({ whyOutOfDate, result }: OpenMod) {
+  if (whyOutOfDate) return "There is no release until the files can be read again.";
+  return result.passes ? "" : "A mod with errors cannot be released. Fix them, and the downloads appear here.";
 }
 
-export async function showRelease(mod: OpenMod, checked: Checked, showAllChanges: () => void) {
-  [byId("refused").hidden, byId("downloads").hidden] = [checked.passes, !checked.passes];
+function showDownloads(mod: OpenMod) {
+  const { result, source, mirror } = mod;
+  const refusal = whyNoRelease(mod);
+  showMessages(byId("refused"), refusal);
+  byId("downloads").hidden = Boolean(refusal);
+  byId("loads-pack").hidden = !result.hasGameFile;
+  byId("links").hidden = mirror.isFromZip || (!source.isLive && !source.pickAgain);
+
   for (const output of document.querySelectorAll<HTMLElement>("[data-output]")) {
-    output.onclick = () => void attempt("Packing", () => download(mod, checked.stem, output.dataset.output ?? ""));
+    output.classList.toggle("primary", output.dataset.output === (result.hasGameFile ? "pack" : "zip"));
   }
+}
+
+async function showChanges(mod: OpenMod, showAllChanges: () => void) {
   const shown = byId("changes");
   shown.replaceChildren();
-  if (!mod.hasOlder) return;
-  const all = make("p", "", button("See each change in the report", showAllChanges));
-  if (!checked.passes) {
-    shown.replaceChildren(make("p", "", "The change note is written once the errors are fixed."), all);
+  if (mod.older === undefined || mod.whyOutOfDate) return;
+
+  const link = make("p", "", button("See each change in the report", showAllChanges));
+  if (!mod.result.passes) {
+    shown.replaceChildren(make("p", "", "The change note is written once the errors are fixed."), link);
     return;
   }
+
   const changes = await mod.compiler.call("changes");
+  const remark = (style: string, label: string, message: string) => make("p", "", make("span", `badge ${style}`, label), " ", ...withCode(sentence(message)));
   shown.replaceChildren(
     make("h3", "", changes.title),
-    make("p", "", ...prose(changes.verdict)),
-    ...changes.breaking.map((message) => make("p", "", make("span", "badge error", "breaking"), " ", ...prose(message))),
-    ...changes.notes.map((message) => make("p", "", make("span", "badge note", "note"), " ", ...prose(message))),
-    all,
-    ...note(changes.isForSteam ? "Change note for Steam" : "Change note", changes.note),
-    ...note("Change note in Markdown", changes.markdown),
+    make("p", "", ...withCode(changes.verdict)),
+    ...changes.breaking.map((message) => remark("error", "breaking", message)),
+    ...changes.notes.map((message) => remark("note", "note", message)),
+    link,
+    ...changeNote(changes.isForSteam ? "Change note for Steam" : "Change note", changes.note),
+    ...changeNote("Change note in Markdown", changes.markdown),
   );
+}
+
+function changeNote(title: string, text: string) {
+  const area = make("textarea", "card", text);
+  [area.readOnly, area.ariaLabel] = [true, title];
+
+  const copy = button("Copy", () => {
+    area.select();
+    void attempt("Copying", async () => {
+      // Only a secure page has `navigator.clipboard`.
+      if (!isSecureContext) throw new Error("The note is selected: copy it with Ctrl+C.");
+      await navigator.clipboard.writeText(text);
+      copy.textContent = "Copied";
+    });
+  });
+  return [make("h3", "row", title, copy), area];
 }

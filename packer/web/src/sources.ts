@@ -14,7 +14,7 @@ export interface Source {
 type Entry = { name: string } & ({ file(): Promise<File> } | { children(): Promise<Entry[]> });
 
 /** These never ship, and may be far larger than the mod. */
-const HISTORIES = new Set([".git", ".hg", ".svn"]);
+const VERSION_CONTROL = new Set([".git", ".hg", ".svn"]);
 
 function live(entries: Entry[]): Source {
   async function list() {
@@ -23,7 +23,7 @@ function live(entries: Entry[]): Source {
     async function walk(entry: Entry, path: string): Promise<void> {
       count += 1;
       if (count > MAX_FILES) throw tooLarge();
-      if (HISTORIES.has(entry.name)) return;
+      if (VERSION_CONTROL.has(entry.name)) return;
       const failed = (): never => {
         throw new Error(`Cannot read \`${path}\`. Has it been moved, or is it still in the cloud?`);
       };
@@ -68,12 +68,20 @@ export function fixed(files: Map<string, File>): Source {
 
 function ofFiles(files: Iterable<File>) {
   const named = [...files].map((file) => [file.webkitRelativePath || file.name, file] as const);
-  return fixed(new Map(named.filter(([path]) => !path.split("/").some((name) => HISTORIES.has(name)))));
+  return fixed(new Map(named.filter(([path]) => !path.split("/").some((name) => VERSION_CONTROL.has(name)))));
 }
 
 /** It must be called while the drop is being handled. */
 export function dropped(data: DataTransfer): Source {
-  const entries = [...data.items].map((item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
+  const items = [...data.items] as (DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemHandle | null> })[];
+  // In a page that was opened from the disk, Chromium's entries cannot be read.
+  if (location.protocol === "file:" && items[0]?.getAsFileSystemHandle) {
+    const handles = Promise.all(items.map(async (item) => item.getAsFileSystemHandle?.()));
+    const source = handles.then((all) => ofHandles(all.filter((handle) => handle != null), "Press “Choose a folder” instead."));
+    return { list: async () => (await source).list(), isLive: true };
+  }
+
+  const entries = items.map((item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
   return entries.length ? live(entries.map(ofDropped)) : ofFiles(data.files);
 }
 
@@ -86,8 +94,8 @@ export function onPick(input: HTMLInputElement, use: (source: Source) => void) {
   };
 }
 
-/** Whether the folder picker has turned out to hide files. */
-let pickerHidesFiles = false;
+/** Whether handles have turned out to hide files. */
+let handlesHideFiles = false;
 
 /** Chromium may bar a page from kinds of file that it takes for dangerous, and mods have some of them. */
 async function hidesFiles(folder: FileSystemDirectoryHandle) {
@@ -95,13 +103,19 @@ async function hidesFiles(folder: FileSystemDirectoryHandle) {
   return answers.some((answer) => answer.status === "rejected" && answer.reason instanceof TypeError);
 }
 
+/** `advice` is for a browser that hides files. */
+async function ofHandles(handles: FileSystemHandle[], advice: string) {
+  const folder = handles.find((handle) => handle.kind !== "file");
+  if (folder && (await hidesFiles(folder as FileSystemDirectoryHandle))) {
+    handlesHideFiles = true;
+    throw new Error(`Your browser hides some files, such as \`.ini\` files, in a folder that is given this way. ${advice}`);
+  }
+  return live(handles.map(ofHandle));
+}
+
 /** `undefined` in a browser that cannot keep a picked folder open. */
 export function pickLiveFolder(): Promise<Source> | undefined {
   const browser = window as { showDirectoryPicker?: (options: { mode: "read" }) => Promise<FileSystemDirectoryHandle> };
-  if (pickerHidesFiles) return undefined;
-  return browser.showDirectoryPicker?.({ mode: "read" }).then(async (folder) => {
-    pickerHidesFiles = await hidesFiles(folder);
-    if (!pickerHidesFiles) return live([ofHandle(folder)]);
-    throw new Error("Your browser hides some files, such as `.ini` files, in a folder that is chosen this way. Drop the folder on this page, or choose it once more.");
-  });
+  if (handlesHideFiles) return undefined;
+  return browser.showDirectoryPicker?.({ mode: "read" }).then((folder) => ofHandles([folder], "Choose it once more, which is then done another way."));
 }

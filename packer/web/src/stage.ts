@@ -2,16 +2,16 @@
 import type { Compiler } from "./compiler.ts";
 import { byId } from "./dom.ts";
 import { playMusic, stopMusic } from "./music.ts";
-import type { Moment, Staged } from "./types.ts";
+import type { Moment, StageAsset } from "./types.ts";
 
 const sound = byId("sound", HTMLInputElement);
-let latest = 0;
+let latestRequest = 0;
 
 export async function showStage(compiler: Compiler, { portrait, background, music }: Moment["stage"]) {
-  const turn = (latest += 1);
-  const url = async (staged: Staged | null) => (staged?.file ? compiler.url(staged.file) : "");
+  const request = (latestRequest += 1);
+  const url = async (asset: StageAsset | null) => (asset?.file ? compiler.url(asset.file) : "");
   const [portraitUrl, backgroundUrl] = [await url(portrait), await url(background)];
-  if (turn !== latest) return;
+  if (request !== latestRequest) return;
 
   const backdrop = byId("background", HTMLImageElement);
   backdrop.hidden = !backgroundUrl;

@@ -1,5 +1,5 @@
 // What the page is doing, and what went wrong.
-import { byId, say } from "./dom.ts";
+import { byId, showMessages } from "./dom.ts";
 
 const working = byId("working");
 let running = 0;
@@ -12,13 +12,15 @@ export function showProgress(work: string, share?: number) {
 }
 
 export function showProblem(message: string, where = byId("problem")) {
-  say(where, message);
+  showMessages(where, message);
   if (message) where.scrollIntoView({ block: "nearest" });
 }
 
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
 export function showError(error: unknown, where?: HTMLElement) {
   const isCancelled = error instanceof DOMException && error.name === "AbortError";
-  if (!isCancelled) showProblem(error instanceof Error ? error.message : String(error), where);
+  if (!isCancelled) showProblem(messageOf(error), where);
 }
 
 /** Shows `work` while `task` runs, and its error if it fails. */

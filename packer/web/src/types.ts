@@ -1,6 +1,6 @@
 // What the Rust side takes and gives as JSON.
 
-export type Severity = "error" | "warning" | "note";
+type Severity = "error" | "warning" | "note";
 
 export interface Place {
   path: string;
@@ -20,7 +20,26 @@ export interface Finding {
   related: [label: string, at: Place][];
 }
 
-export interface Checked {
+/** What a mod builds on, and what was not given to the page. */
+export interface Missing {
+  /** The title of its game. */
+  game: string | null;
+  /** The names of its dependencies. */
+  mods: string[];
+  /** As its config writes them. */
+  paths: string[];
+}
+
+/** What was made of a folder that names no game. */
+export interface Guess {
+  /** `null` if it has no table that could be read. */
+  gameFile: string | null;
+  found: string;
+  notRead: string[];
+  exceptions: string[];
+}
+
+export interface CheckResult {
   name: string;
   title: string;
   /** What its outputs are called. */
@@ -28,20 +47,22 @@ export interface Checked {
   game: string | null;
   contents: string;
   hasScripts: boolean;
+  hasGameFile: boolean;
+  buildsOnOthers: boolean;
   passes: boolean;
   tally: [Severity, words: string][];
   baselined: number;
-  /** The paths in its config that lead to something that was not dropped. */
-  outside: string[];
+  missing?: Missing;
+  guess?: Guess | null;
   findings: Finding[];
   notListed: number;
 }
 
-export interface Start {
-  id: string;
-  name: string | null;
-  /** Whether it is a good one to start with. */
-  isOpening: boolean;
+export interface Starts {
+  scripts: { id: string; name: string | null }[];
+  /** The id of a good one to start with. */
+  best: string | null;
+  heroes: string[];
 }
 
 export interface Run {
@@ -49,7 +70,8 @@ export interface Run {
   seed: number;
   hero: string | null;
   given: string[];
-  answers: { text: string; position: number; options: number }[];
+  /** Each with the texts of all the options, and its position among them. */
+  answers: { text: string; options: string[]; position: number }[];
   /** Of those since the last answer. `null` is the last. */
   page: number | null;
 }
@@ -62,10 +84,20 @@ export interface Beat {
 }
 
 /** A picture or a song. It has no file if it is the game's own. */
-export interface Staged {
+export interface StageAsset {
   name: string;
   file: string | null;
   frame: [position: number, frames: number] | null;
+}
+
+export interface Choice {
+  text: string;
+  /** For an event label, what the player does to reach it. */
+  caption: string | null;
+  /** The game has no cause to go there now. */
+  isUnlikely: boolean;
+  /** The condition that keeps it closed. */
+  needs: string | null;
 }
 
 export interface Moment {
@@ -74,12 +106,14 @@ export interface Moment {
   page: number;
   /** `null` if another page follows. */
   end: "ended" | "waiting" | "fault" | "limit" | null;
+  /** About what the run was given. */
+  warnings: string[];
   /** Those of this page. */
   beats: Beat[];
   log: Beat[];
   /** A question has an empty list. */
-  options: { text: string; needs: string | null }[] | null;
-  stage: Record<"portrait" | "background" | "music", Staged | null>;
+  options: Choice[] | null;
+  stage: Record<"portrait" | "background" | "music", StageAsset | null>;
   variables: [name: string, value: string][];
   possessions: [thing: string, amount: number][];
   source: { path: string; line: number; first: number; lines: string[] } | null;

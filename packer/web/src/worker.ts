@@ -1,13 +1,14 @@
 // Runs the compiler, away from the page's thread.
 import init, { Session } from "../generated/modpacker_web.js";
 import { MAX_BYTES, MAX_FILES } from "./limits.ts";
-import type { Changes, Checked, Moment, Run, Start } from "./types.ts";
+import type { Changes, CheckResult, Moment, Run, Starts } from "./types.ts";
 
 /** Each read is a slow exchange with another process, so small files are read as one blob. */
 const BATCH_BYTES = 2_000_000;
 const READS_AT_ONCE = 4;
 
-class Refusal extends Error {}
+/** Its message is for the user. Any other error is a crash. */
+class UserError extends Error {}
 
 let session: Session;
 let progress = { work: "", share: 0 };
@@ -42,7 +43,7 @@ async function bytesOf(files: File[]) {
   } catch {
     const alone = await Promise.allSettled(files.map((file) => file.arrayBuffer()));
     const faulty = files.find((_, position) => alone[position]?.status === "rejected");
-    throw new Refusal(`Cannot read ${faulty ? `\`${faulty.name}\`` : "a file"}. If it has just been saved or moved, check again.`);
+    throw new UserError(`Cannot read ${faulty ? `\`${faulty.name}\`` : "a file"}. If it has just been saved or moved, check again.`);
   }
 }
 
@@ -54,7 +55,7 @@ const methods = {
   async update(removed: string[], added: Added[], zips: [folder: string, file: File][]) {
     for (const path of removed) session.remove(path);
     // For the files, and as much again for the work on them.
-    session.make_room(2 * [...added, ...zips].reduce((sum, [, file]) => sum + file.size, 0));
+    session.reserve(2 * [...added, ...zips].reduce((sum, [, file]) => sum + file.size, 0));
     const queue = batches(added).values();
     let done = 0;
     reportProgress("Reading", 0);
@@ -76,15 +77,13 @@ const methods = {
     }
   },
   mods: (root: string, isFromZip: boolean) => session.mods(root, isFromZip),
-  check: (folder: string) => JSON.parse(session.check(folder)) as Checked,
+  check: (...args: Parameters<Session["check"]>) => JSON.parse(session.check(...args)) as CheckResult,
   report: () => session.report(),
   file: (name: string, type: string) => new Blob([session.file(name) as BlobPart], { type }),
-  starts: () => JSON.parse(session.starts()) as { starts: Start[]; heroes: string[] },
+  starts: () => JSON.parse(session.starts()) as Starts,
   play: (run: Run) => JSON.parse(session.play(JSON.stringify(run))) as Moment,
   output: (extension: string) => new Blob([session.output(extension) as BlobPart], { type: "application/octet-stream" }),
-  setOlder(root: string) {
-    session.set_older(root);
-  },
+  setOlder: (root: string) => session.set_older(root),
   forgetOlder() {
     session.forget_older();
   },
@@ -93,14 +92,14 @@ const methods = {
 
 export type Methods = typeof methods;
 /** After a crash the compiler's memory cannot be trusted. */
-export type Reply = { progress: typeof progress } | { result: unknown } | { refusal: string } | { crash: string };
+export type Reply = { progress: typeof progress } | { result: unknown } | { error: string } | { crash: string };
 
 async function answer({ data: [name, args] }: MessageEvent<[keyof Methods, unknown[]]>): Promise<Reply> {
   try {
     return { result: await (methods[name] as (...args: unknown[]) => unknown)(...args) };
   } catch (error) {
-    if (typeof error === "string") return { refusal: error };
-    return error instanceof Refusal ? { refusal: error.message } : { crash: String(error) };
+    if (typeof error === "string") return { error: error };
+    return error instanceof UserError ? { error: error.message } : { crash: String(error) };
   }
 }
 

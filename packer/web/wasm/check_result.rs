@@ -1,19 +1,30 @@
 //! How a mod has fared, as the page shows it.
 
-use modpacker_analysis::{Finding, Place, Summary, Verdict, Vfs};
+use modpacker_analysis::{Finding, Place, Summary, Verdict, packs};
 use modpacker_core::{plural, size};
 use serde_json::{Value, json};
 
-use crate::mods;
+use crate::missing;
+use crate::open_mod::OpenMod;
 
 /// More would take long to hand over, and nobody reads that far.
 const MAX_LISTED: usize = 20_000;
 
-/// A `Checked`.
-pub(crate) fn checked(summary: &Summary, verdict: &Verdict, vfs: &dyn Vfs) -> Value {
+/// A `CheckResult`.
+pub(crate) fn of_mod(open: &OpenMod) -> Value {
+    let summary = &open.analysis.summary;
+    let mut result = of_verdict(summary, &open.verdict);
+    result["missing"] = missing::describe(summary, &open.files);
+    result["guess"] = json!(open.guess);
+    result
+}
+
+/// The same for a folder that was not read as a mod.
+pub(crate) fn of_verdict(summary: &Summary, verdict: &Verdict) -> Value {
     let settings = summary.schema().map(|schema| &schema.settings);
     let mut findings = Vec::from_iter(&verdict.findings);
     findings.sort_by_key(|finding| finding.severity);
+
     json!({
         "name": summary.name,
         "title": summary.title(),
@@ -21,10 +32,11 @@ pub(crate) fn checked(summary: &Summary, verdict: &Verdict, vfs: &dyn Vfs) -> Va
         "game": settings.map(|it| &it.title),
         "contents": format!("{} · {}", plural(summary.shipped().len(), "file"), size(summary.size())),
         "hasScripts": settings.is_some_and(|it| it.scripts.is_some()),
+        "hasGameFile": summary.schema().is_some_and(|schema| schema.game_file.is_some()),
+        "buildsOnOthers": packs::is_mod(&summary.needs()) || !summary.config.depends.is_empty(),
         "passes": verdict.passes(),
         "tally": Vec::from_iter(verdict.tally()),
         "baselined": verdict.baselined + verdict.baselined_notes,
-        "outside": mods::outside(summary, vfs),
         "findings": Value::from_iter(findings.iter().take(MAX_LISTED).map(|it| finding(it))),
         "notListed": findings.len().saturating_sub(MAX_LISTED),
     })

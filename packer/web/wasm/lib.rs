@@ -1,26 +1,31 @@
 //! The compiler, as the web page's worker calls it. A structure crosses as JSON, which
 //! `src/types.ts` describes. An error crosses as a string, which is a message for the user.
 
-mod findings;
-mod mods;
+mod check_result;
+mod discover;
+mod files;
+mod guess;
+mod missing;
+mod older;
+mod open_mod;
 mod play;
 mod progress;
 mod release;
 
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_analysis::layout::Built;
 use modpacker_analysis::zipped::{Limits, Names, unzip};
-use modpacker_analysis::{
-    Analysis, MemoryVfs, Options, Purpose, Verdict, Workspace, config, workshop,
-};
-use modpacker_report::{Outputs, Since};
+use modpacker_analysis::{MemoryVfs, Verdict, config};
+use modpacker_report::{Outputs, Since, for_the_browser, media_name};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use self::files::Files;
+use self::older::OlderRelease;
+use self::open_mod::OpenMod;
 use self::progress::Reporter;
-use self::release::Older;
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -32,18 +37,13 @@ fn message(error: impl ToString) -> String {
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Session {
-    files: MemoryVfs,
+    memory: MemoryVfs,
     /// The workspace's, so that a file that has not changed is not probed again.
     cache: Vec<u8>,
-    open: Option<Checked>,
-    older: Option<Older>,
+    open: Option<OpenMod>,
+    older: Option<OlderRelease>,
     report: Option<Outputs>,
     built: Option<Built>,
-}
-
-struct Checked {
-    analysis: Arc<Analysis>,
-    verdict: Verdict,
 }
 
 #[wasm_bindgen]
@@ -55,14 +55,14 @@ impl Session {
 
     /// Grows the memory in one step. The allocator would grow it by 64 kB at a time, and each step
     /// costs the browser so much that a large mod took a second longer.
-    pub fn make_room(&self, bytes: usize) {
+    pub fn reserve(&self, bytes: usize) {
         let mut room = Vec::<u8>::new();
         let _ = room.try_reserve_exact(bytes);
         std::hint::black_box(room);
     }
 
     pub fn add(&mut self, path: &str, bytes: &[u8]) {
-        self.files.insert(path, bytes);
+        self.memory.insert(path, bytes);
     }
 
     /// Adds what the zip holds as `folder`, unless that is past one of the limits.
@@ -77,52 +77,60 @@ impl Session {
         let limits = Limits { bytes: max_bytes.into(), files: max_files, advice };
         let names = self.open.as_ref().map(|open| Names::like(&open.analysis.summary));
         let (mut zip, how) = (Cursor::new(zip), (limits, names.unwrap_or_default()));
-        unzip(&mut zip, Path::new(folder), &mut self.files, how, &Reporter::default())
+        unzip(&mut zip, Path::new(folder), &mut self.memory, how, &Reporter::default())
     }
 
     /// Removes a file or a folder.
     pub fn remove(&mut self, path: &str) {
-        self.files.forget(Path::new(path));
+        self.memory.forget(Path::new(path));
     }
 
     /// The folders in `root` that can be checked, the likeliest first.
     pub fn mods(&self, root: &str, is_from_zip: bool) -> Vec<String> {
-        let mods =
-            mods::likeliest_first(Arc::new(self.files.clone()), Path::new(root), is_from_zip);
+        let vfs = Arc::new(self.memory.clone());
+        let mods = discover::mods(vfs, Path::new(root), is_from_zip);
         mods.iter().map(|folder| folder.display().to_string()).collect()
     }
 
-    /// Opens the mod in `folder`, and gives a `Checked`.
-    pub fn check(&mut self, folder: &str) -> Result<String> {
+    /// Opens the mod in `folder`, and gives a `CheckResult`. What it builds on is looked for in the
+    /// folders `drops`, and among `mods`. With `together`, it is checked for conflicts with those.
+    pub fn check(
+        &mut self,
+        folder: &str,
+        drops: Vec<String>,
+        mods: Vec<String>,
+        together: bool,
+    ) -> Result<String> {
         (self.open, self.report, self.built) = (None, None, None);
-        let (vfs, folder) = (Arc::new(self.files.clone()), Path::new(folder));
-        let options = Options::new(modpacker_games::registry(), Purpose::Play);
-        let mut workspace =
-            Workspace::open(vfs.clone(), folder, options).map_err(message)?.restored(&self.cache);
-        if let Some(Err(findings)) = config::members(&*vfs, &modpacker_games::registry(), folder) {
+        let paths = |names: Vec<String>| Vec::from_iter(names.into_iter().map(PathBuf::from));
+        let (folder, mods) = (Path::new(folder), paths(mods));
+        let files = Files::new(self.memory.clone(), &paths(drops));
+
+        if let Some(Err(findings)) = config::members(&files, &modpacker_games::registry(), folder) {
             let mut verdict = Verdict::default();
             verdict.report(findings);
-            return Ok(findings::checked(&workspace.unread(), &verdict, &*vfs).to_string());
+            let summary = open_mod::workspace(&files, folder, None)?.unread();
+            return Ok(check_result::of_verdict(&summary, &verdict).to_string());
         }
-        let analysis = workspace.analyze(&Reporter::default()).map_err(message)?;
-        self.cache = workspace.save();
-        let summary = &analysis.summary;
-        let mut verdict = summary.verdict.clone();
-        if summary.has_bundle() {
-            workshop::check(summary, &mut verdict, &*vfs, Path::new("/no-bundle-yet"));
+
+        let mut open = OpenMod::check(files.clone(), folder, &mods, &mut self.cache)?;
+        if together {
+            open.report_conflicts(&files, &mods)?;
         }
-        let checked = findings::checked(summary, &verdict, &*vfs);
-        self.open = Some(Checked { analysis, verdict });
-        Ok(checked.to_string())
+        Ok(check_result::of_mod(self.open.insert(open)).to_string())
     }
 
     /// Draws the report, unless that is done, and gives the names of its files.
     pub fn report(&mut self) -> Result<Vec<String>> {
         if self.report.is_none() {
-            let Checked { analysis, verdict } = self.checked()?;
-            let mut older = self.older.as_ref().map(|it| (&it.release, it.files()));
+            let open = self.open()?;
+            // An edit may have made it a mod for another game. The release tab says so.
+            let older = self.older.as_ref().filter(|older| older.diff(open).is_ok());
+            let mut older = older.map(|older| (&older.release, older.files()));
             let since = older.as_mut().map(|(release, file)| Since { release, file });
-            self.report = Some(modpacker_report::draw(analysis, verdict, since).map_err(message)?);
+
+            let report = modpacker_report::draw(&open.analysis, &open.verdict, since);
+            self.report = Some(report.map_err(message)?);
         }
         Ok(self.report.iter().flatten().map(|(name, _)| name.clone()).collect())
     }
@@ -132,30 +140,30 @@ impl Session {
         if let Some(output) = self.report.as_ref().and_then(|report| report.get(name)) {
             return output.bytes(name).map_err(message);
         }
-        let summary = &self.checked()?.analysis.summary;
-        let is_named =
-            |file: &_| modpacker_report::media_name(file, summary).is_some_and(|it| it == name);
-        let file = summary.files.iter().find(|file| is_named(file));
+
+        let summary = &self.open()?.analysis.summary;
+        let mut files = summary.files.iter();
+        let file = files.find(|file| media_name(file, summary).is_some_and(|it| it == name));
         let file = file.ok_or_else(|| format!("the report has no file `{name}`"))?;
-        modpacker_report::for_the_browser(file, name).map_err(message)
+        for_the_browser(file, name).map_err(message)
     }
 
-    /// Gives a `Start` for each script.
+    /// Gives the `Starts`.
     pub fn starts(&self) -> Result<String> {
-        Ok(play::starts(&self.checked()?.analysis)?.to_string())
+        Ok(play::starts(&self.open()?.analysis)?.to_string())
     }
 
     /// Takes a `Run`, and gives the `Moment` that it comes to.
     pub fn play(&self, run: &str) -> Result<String> {
         let run = serde_json::from_str(run).map_err(message)?;
-        Ok(play::moment(&self.checked()?.analysis, &run)?.to_string())
+        Ok(play::moment(&self.open()?.analysis, &run)?.to_string())
     }
 
     /// The release's `zip`, `manifest.json` or `pack`.
     pub fn output(&mut self, extension: &str) -> Result<Vec<u8>> {
         let built = match self.built.take() {
             Some(built) => built,
-            None => release::build(self.checked()?)?,
+            None => release::build(self.open()?)?,
         };
         let built = self.built.insert(built);
         Ok(match extension {
@@ -165,12 +173,12 @@ impl Session {
         })
     }
 
-    /// From now on, compares with the pack, the manifest or the mod that is in `root`.
-    pub fn set_older(&mut self, root: &str) -> Result<()> {
-        let vfs = Arc::new(self.files.clone());
-        self.older = Some(Older::open(vfs, Path::new(root), &self.checked()?.analysis)?);
+    /// From now on, compares with the release that is in `root`, and gives its name. If that cannot
+    /// be compared, nothing changes.
+    pub fn set_older(&mut self, root: &str) -> Result<String> {
+        let older = OlderRelease::open(self.memory.clone(), Path::new(root), self.open()?)?;
         self.report = None;
-        Ok(())
+        Ok(self.older.insert(older).name.clone())
     }
 
     pub fn forget_older(&mut self) {
@@ -180,10 +188,10 @@ impl Session {
     /// Gives the `Changes` since the older release.
     pub fn changes(&self) -> Result<String> {
         let older = self.older.as_ref().ok_or("no older release is open")?;
-        Ok(older.changes(self.checked()?)?.to_string())
+        Ok(release::changes(older, self.open()?)?.to_string())
     }
 
-    fn checked(&self) -> Result<&Checked> {
+    fn open(&self) -> Result<&OpenMod> {
         self.open.as_ref().ok_or_else(|| "the mod could not be read: see its findings".into())
     }
 }

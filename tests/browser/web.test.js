@@ -12,6 +12,8 @@ import { BROWSERS, COMMAND, copyOf, edit, findingsOf, findingsOfCommand, inBoth,
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
+const clickInFrame = async (page, selector) => (await inFrame(page, selector)).evaluate((element) => element.click());
+
 inPage("every case gives the command's findings, with no advice that names a command", async (page) => {
   const cases = process.env.EXPORT_CASES ?? newFolder();
   if (!process.env.EXPORT_CASES) execFileSync("cargo", ["test", "--workspace", "--test", "e2e", "every_case"], { cwd: root, env: { ...process.env, EXPORT_CASES: cases } });
@@ -60,17 +62,16 @@ inPage("a picker that hides some files is not used", async (page) => {
 });
 
 inBoth("the report has its pages, pictures and songs", async (page) => {
-  const click = async (selector) => (await inFrame(page, selector)).evaluate((element) => element.click());
   await page.click("[data-example=LanternFen]");
   await tab(page, "Report");
-  await click("nav a[href='table-monsters.html']");
-  await click(".records tbody th a");
+  await clickInFrame(page, "nav a[href='table-monsters.html']");
+  await clickInFrame(page, ".records tbody th a");
   await inFrame(page, ".details dl");
-  await click("nav a[href='paperdolls.html']");
+  await clickInFrame(page, "nav a[href='paperdolls.html']");
   await page.waitForFunction(() => document.querySelector("iframe").contentDocument.querySelector("img[data-layer=head][src^='blob:']")?.naturalWidth > 8);
   await page.evaluate(() => history.back());
   await inFrame(page, ".details dl");
-  await click("nav a[href='jukebox.html']");
+  await clickInFrame(page, "nav a[href='jukebox.html']");
   await inFrame(page, "audio[src^='blob:']");
 });
 
@@ -159,7 +160,7 @@ inPage("what cannot be opened gets a message, and the page lives on", async (pag
 
 inPage("a save keeps the findings that are shown, the place among them, and open explanations", async (page) => {
   const mod = copyOf("LanternFen");
-  const events = Array.from({ length: 150 }, (_, at) => `id: lost_${at}\nevent nowhere_${at}_é\n`);
+  const events = Array.from({ length: 150 }, (_, at) => `id: lost_${at} // Ábel\nbox Hello.\n`);
   write(path.join(mod, "events/lost.txt"), events.join(""));
   await drop(page, [mod]);
   await press(page, "Show more");
@@ -168,14 +169,14 @@ inPage("a save keeps the findings that are shown, the place among them, and open
   const [count, top] = [await page.locator(".finding").count(), (await finding.boundingBox()).y];
 
   const tally = await page.textContent("#tally");
-  fs.appendFileSync(path.join(mod, "events/lost.txt"), "event nowhere_else\n");
+  fs.appendFileSync(path.join(mod, "events/lost.txt"), "id: last\nbox Hello.\n");
   await page.waitForFunction((tally) => document.getElementById("tally").textContent !== tally, tally);
   assert.ok((await page.locator(".finding").count()) >= count);
   assert.deepEqual([(await finding.boundingBox()).y, await finding.locator("details[open]").count()], [top, 1]);
 
-  for (const words of ["lost.txt:246", "NOWHERE_122_e"]) {
+  for (const words of ["lost.txt:245", "LOST_122 abel"]) {
     await page.fill("#search", words);
-    assert.deepEqual(await page.locator(".finding").evaluateAll((all) => all.map((it) => it.dataset.finding?.split(":", 2).join(":"))), ["events/lost.txt:246"]);
+    assert.deepEqual(await page.locator(".finding").evaluateAll((all) => all.map((it) => it.dataset.finding?.split(":", 2).join(":"))), ["events/lost.txt:245"]);
   }
 });
 
@@ -190,8 +191,13 @@ inPage("a page that was opened from the disk takes a folder and a zip, and shows
   await says(page, ".finding", "fen_vicory");
 
   await tab(page, "Report");
-  await page.frameLocator("iframe").locator("nav a[href='jukebox.html']").click();
-  await page.frameLocator("iframe").locator("audio[src^='blob:']").first().waitFor({ state: "attached" });
+  await clickInFrame(page, "nav a[href='table-monsters.html']");
+  await clickInFrame(page, ".records tbody th a");
+  await inFrame(page, ".details dl");
+  await clickInFrame(page, "nav a[href='jukebox.html']");
+  await inFrame(page, "audio[src^='blob:']");
+  await page.evaluate(() => history.back());
+  await inFrame(page, ".details dl");
 });
 
 test("the download is under 3.5 MB", () => {

@@ -37,7 +37,8 @@ export class Compiler {
   close(reason: Error = new DOMException("Another mod was opened.", "AbortError")) {
     this.isAlive = false;
     this.#worker.terminate();
-    this.#stopped.catch(() => undefined);
+    // Nobody may be waiting for these.
+    for (const promise of [this.#stopped, this.#last]) promise.catch(() => undefined);
     this.#stop(reason);
     for (const url of this.#urls.values()) url.then(URL.revokeObjectURL.bind(URL), () => undefined);
   }

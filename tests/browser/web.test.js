@@ -26,6 +26,8 @@ inPage("every case gives the command's findings, with no advice that names a com
     const hasLooseFiles = fs.readdirSync(path.join(cases, name), { withFileTypes: true }).some((entry) => entry.isFile());
     if (await page.isVisible("#mods")) await page.selectOption("#mods", hasLooseFiles ? "Mod/Mod" : "Mod");
     await idle(page);
+    // The command guesses no game file unless it is told to.
+    if (await page.isVisible("#guessed")) continue;
     const [found, wanted] = [[...(await findingsOf(page)), ...(await page.locator("#problem:visible").allTextContents())], findingsOfCommand(path.join(cases, name, "Mod"))];
     for (const text of await page.locator(".finding > p:not(:first-child), .finding details p").allTextContents()) if (COMMAND.test(text)) commands.add(text);
     if (found.join() !== wanted.join()) [ofPage[name], ofCommand[name]] = [found, wanted];

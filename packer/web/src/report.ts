@@ -23,14 +23,14 @@ export async function showReport(compiler: Compiler) {
   const address = wanted ?? current?.address ?? "";
   current?.close();
   [current, wanted] = [new Report(compiler, names), undefined];
-  await current.go(names.has(nameIn(address)) ? address : "index.html");
+  await current.go(names.has(withoutHash(address)) ? address : "index.html");
 }
 
 addEventListener("popstate", ({ state }) => {
-  if (typeof state === "string" && nameIn(state) !== nameIn(current?.address ?? "")) current?.go(state).catch(showError);
+  if (typeof state === "string" && withoutHash(state) !== withoutHash(current?.address ?? "")) current?.go(state).catch(showError);
 });
 
-const nameIn = (address: string) => address.split("#")[0] ?? "";
+const withoutHash = (address: string) => address.split("#")[0] ?? "";
 
 class Report {
   #frame?: HTMLIFrameElement;
@@ -53,7 +53,7 @@ class Report {
   }
 
   async go(address: string) {
-    const name = nameIn(address);
+    const name = withoutHash(address);
     if (!this.names.has(name)) return;
     const hash = address.slice(name.length);
     await (IS_FROM_DISK ? this.#write(name, hash) : this.#navigate(name, hash));
@@ -76,7 +76,7 @@ class Report {
 
     this.#written = name;
     const page = this.#newFrame().contentDocument?.open();
-    page?.defaultView?.history.replaceState(null, "", nameIn(location.href) + hash);
+    page?.defaultView?.history.replaceState(null, "", withoutHash(location.href) + hash);
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- Nothing else gives a page our origin, and an address that links can change.
     page?.write(html);
     page?.close();

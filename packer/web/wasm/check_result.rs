@@ -30,7 +30,7 @@ pub(crate) fn of_verdict(summary: &Summary, verdict: &Verdict) -> Value {
         "title": summary.title(),
         "stem": summary.stem(),
         "game": settings.map(|it| &it.title),
-        "contents": format!("{} · {}", plural(summary.shipped().len(), "file"), size(summary.size())),
+        "contents": contents(summary),
         "hasScripts": settings.is_some_and(|it| it.scripts.is_some()),
         "hasGameFile": summary.schema().is_some_and(|schema| schema.game_file.is_some()),
         "buildsOnOthers": packs::is_mod(&summary.needs()) || !summary.config.depends.is_empty(),
@@ -40,6 +40,19 @@ pub(crate) fn of_verdict(summary: &Summary, verdict: &Verdict) -> Value {
         "findings": Value::from_iter(findings.iter().take(MAX_LISTED).map(|it| finding(it))),
         "notListed": findings.len().saturating_sub(MAX_LISTED),
     })
+}
+
+/// "12 records · 3 files · 4.0 kB". A mod of tables alone may ship no file.
+fn contents(summary: &Summary) -> String {
+    let (records, files) = (summary.tables.values().sum::<usize>(), summary.shipped().len());
+    let mut parts = Vec::new();
+    if records > 0 {
+        parts.push(plural(records, "record"));
+    }
+    if files > 0 || records == 0 {
+        parts.extend([plural(files, "file"), size(summary.size())]);
+    }
+    parts.join(" · ")
 }
 
 fn finding(finding: &Finding) -> Value {

@@ -48,7 +48,7 @@ pub struct Config {
     pub version: Option<Setting<String>>,
     pub game: Option<Setting<NamedGame>>,
     /// What `game` says, if that may be the title of a game that loads packs.
-    pub(crate) game_title: Option<Setting<String>>,
+    pub game_title: Option<Setting<String>>,
     pub game_version: Option<Setting<String>>,
     pub load_after: Vec<String>,
     pub(crate) members: Option<Vec<Setting<String>>>,

@@ -23,7 +23,7 @@ pub struct Setup {
 impl Setup {
     /// A sentence for each of the `gifts` that the mod lacks, with what may have been meant.
     pub fn unknown_gifts(&self, story: &Story) -> Result<Vec<String>, String> {
-        let mut state = State::default();
+        let mut state = HeroState::default();
         for gift in &self.gifts {
             state.give(gift, story)?;
         }

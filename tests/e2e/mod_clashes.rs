@@ -235,3 +235,13 @@ fn a_release_of_a_mod_that_deletes_a_saved_record_is_breaking() {
     sandbox.write("Cellar/loot.csv", "id\ntail\n");
     assert!(!sandbox.run("diff old.json Cellar").stdout.contains("a mod's manifest"));
 }
+
+#[test]
+fn a_mod_that_is_compared_with_its_game_is_not_taken_for_a_manifest() {
+    let sandbox = cellar();
+    pack_mod(&sandbox, "A", "", "rats.csv", "id,hp\nrat,7\n");
+    for side in ["A", "mods/A.pack"] {
+        let run = sandbox.run(&format!("diff dist/Cellar.pack {side}")).exits(0).says("hp: 5 → 7");
+        assert!(!run.stdout.contains("manifest"), "{}", run.stdout);
+    }
+}

@@ -44,7 +44,7 @@ pub(crate) fn notes(old: &Release, new: &Release) -> Vec<String> {
 fn is_manifest_of_mod(side: &Release) -> bool {
     let of_game = Hash::of(&serialize(&Needs::default()));
     let needs = side.manifest.parts.get(part::NEEDS);
-    side.needs.is_none()
+    side.records.is_none()
         && side.manifest.game_file.is_some()
         && needs.is_some_and(|it| *it != of_game)
 }

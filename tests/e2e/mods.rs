@@ -3,6 +3,7 @@
 use modpacker_format::Layers;
 use serde_json::{Value, json};
 
+use crate::art::{RED, png};
 use crate::books::xlsx;
 use crate::sandbox::Sandbox;
 
@@ -367,4 +368,28 @@ fn only_the_games_maker_is_advised_to_edit_the_game_file() {
 
     sandbox.write("Cellar/loot.csv", "id,weight\ntail,1\n");
     sandbox.run("check Cellar").says("add the field to the game file");
+}
+
+#[test]
+fn a_mods_table_file_that_no_pattern_takes_is_a_warning() {
+    let sandbox = cellar();
+    sandbox.write("Cellar/keys.json", "{}").run("pack Cellar").exits(0);
+    sandbox.write("M/modpacker.toml", "game = 'Cellar'\n[files]\n'credits.json' = 'text'");
+    for path in ["keys.json", "credits.json", "talk/king.json", "art/rats.json"] {
+        sandbox.write(&format!("M/{path}"), "{}");
+    }
+    sandbox.write("M/art/rats.png", png(2, &[RED])).write("M/rats.toml", "[rat]\nhp = 7");
+    assert_eq!(sandbox.run("check M --format json").findings(), [""; 0]);
+
+    for (path, patterns) in [
+        ("hints.toml", "patterns: `hints.csv`\n"),
+        ("data/rats.yaml", "patterns: `rats.*`\n"),
+        ("data/storm.csv", "`hints.csv`, `loot.*` or `rats.*`"),
+        ("storm.json", "`hints.csv`, `loot.*` or `rats.*`"),
+    ] {
+        sandbox.write(&format!("M/{path}"), "a\n").run("check M").exits(0).says(patterns);
+        let expected = format!("{path}:1 warning[unread-rows]");
+        assert_eq!(sandbox.run("check M --format json").findings(), [expected]);
+        sandbox.remove(&format!("M/{path}"));
+    }
 }

@@ -74,7 +74,7 @@ crate::declare_rules! { pub,
     /// is lost.
     UNCLEAR_VALUE = Warning | Error "unclear-value";
 
-    /// A table's file has rows, sheets or keys that were not read, or has no rows at all.
+    /// A table's file has rows, sheets or keys that were not read, has no rows at all, or is a mod's and matches no pattern.
     /// Name the sheet under `sheet` in the game file, or move the header up. To skip something on
     /// purpose, start a row with `##`, and the name of a sheet or a key with `#`. This is only a
     /// note for what does not look like records.

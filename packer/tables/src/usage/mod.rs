@@ -2,6 +2,7 @@
 //! that is never a fault.
 
 mod name_search;
+mod stray_tables;
 
 use foldhash::HashSet;
 use modpacker_core::rules::MISSING_FILE;
@@ -57,10 +58,17 @@ pub(crate) fn settle(context: &Context, maps: &Maps, reading: &mut Reading) {
     for (file, entry) in
         folder.files().filter(|(file, it)| it.tables.is_empty() && !used.contains(file))
     {
+        let may_be_mods_table = context.below.is_some() && !maps.contains(file);
+        if may_be_mods_table && let Some(finding) = stray_tables::finding(entry, context) {
+            reading.findings.push(finding);
+        }
+
         let is_stray = match entry.content {
             _ if entry.ships_only_if_used || is_in_atlas(entry, context) => false,
             Content::Picture { format: Format::Aseprite, .. } => false,
             Content::Picture { .. } | Content::Audio { .. } => named.contains(entry.parent()),
+            // The note advises a change to the game file.
+            _ if context.below.is_some() => false,
             _ if entry.extension() == "csv" => context.schema.game_file.is_some(),
             _ => is_table_file(&entry.path) && read.contains(entry.parent()),
         };

@@ -51,8 +51,53 @@ fn where_mods_replace_two_new_records_are_not_blended() {
         pack_mod(&sandbox, "A", "", "rats.csv", "id,hp\nmole,7\n");
         pack_mod(&sandbox, "B", "", "rats.csv", "id,speed\nmole,3\n");
         assert_eq!(rat(&sandbox, "mole")["hp"], hp);
-        assert_eq!(load(&sandbox).0.collisions().unwrap().is_empty(), mods == "merge");
+        assert_eq!(load(&sandbox).0.collisions().unwrap().len(), 1);
     }
+}
+
+#[test]
+fn two_mods_that_add_one_id_conflict_once_unless_they_agree_or_one_depends_on_the_other() {
+    let sandbox = cellar();
+    pack_mod(&sandbox, "A", "", "rats.toml", "[mole]\nhp = 7");
+    for (config, record, is_conflict) in [
+        ("", "hp = 7", false),
+        ("depends = ['../A']", "speed = 3", false),
+        ("", "hp = 8\nspeed = 3", true),
+        ("", "hp = 7\nlike = 'rat'", true),
+        ("", "speed = 3", true),
+    ] {
+        pack_mod(&sandbox, "B", config, "rats.toml", &format!("[mole]\n{record}"));
+        let collisions = load(&sandbox).0.collisions().unwrap();
+        let fields = Vec::from_iter(collisions.into_iter().map(|it| it.field));
+        assert_eq!(fields, vec![None; is_conflict.into()], "{record}");
+
+        for mods in ["A B", "mods"] {
+            let check = format!("check {mods} --together --deny-warnings");
+            sandbox.run(&check).exits(is_conflict.into());
+        }
+    }
+    sandbox.run("check A B --together").says("is added by A and B").says("A/rats.toml:1");
+}
+
+#[test]
+fn a_new_record_whose_id_the_game_or_a_dependency_has_gained_is_a_warning() {
+    let sandbox = cellar();
+    pack_mod(&sandbox, "A", "", "loot.csv", "id\ngem\n");
+    pack_mod(&sandbox, "B", "depends = ['../A']", "rats.csv", "id,hp\nrat,6\nmole,7\nvole,8\n");
+    let checks = ["", "--together"]
+        .map(|flag| format!("check mods --game dist/Cellar.pack --deny-warnings {flag}"));
+    for check in &checks {
+        sandbox.run(check).exits(0);
+    }
+
+    pack_mod(&sandbox, "A", "", "rats.csv", "id,speed\nvole,2\n");
+    sandbox.write("Cellar/rats.toml", "[mole]\nhp = 77").run("pack Cellar").exits(0);
+    for check in &checks {
+        let run = sandbox.run(check).exits(1).says("2 warnings");
+        run.says("`mole` to `rats`, and now overwrites the one that the game has")
+            .says("`vole` to `rats`, and now overwrites the one that the mod `A` has");
+    }
+    assert_eq!(rat(&sandbox, "mole")["hp"], 7);
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use modpacker_core::Below;
 use modpacker_core::rules::FAILED_CHANGE;
 use modpacker_core::schema::Severity;
+use modpacker_core::{Below, shown};
 use modpacker_format::internal::{
-    LayerInside, LayersInside, Refusal, cause, folder_order, is_in_range, load_order,
+    Key, LayerInside, LayersInside, Refusal, cause, folder_order, is_added_twice, is_in_range,
+    load_order,
 };
 use modpacker_format::{Collision, Layer, Layers};
 
@@ -43,6 +44,11 @@ pub(super) fn in_one_order(members: &[Member], game: Option<&Layer>) -> Result<F
     for collision in layers.collisions().map_err(|error| unreadable(&layers.packs()[0], error))? {
         found.extend(conflict(&collision, members, &positions));
     }
+    for (position, key, owner) in taken_ids(&layers)? {
+        if let Some(&member) = positions.get(layers.packs()[position].name()) {
+            found.push((member, taken_id(&members[member], &key, &owner)));
+        }
+    }
     Ok(found)
 }
 
@@ -72,9 +78,13 @@ pub(super) fn each_alone(members: &[Member], game: Option<&Layer>) -> Result<Fou
         for earlier in load_order(needed) {
             add(&mut layers, needed[earlier], None);
         }
-        for finding in add(&mut layers, layer, Some(&members[position])) {
-            found.push((position, finding));
+
+        let (member, own) = (&members[position], layers.packs().len());
+        let mut findings = add(&mut layers, layer, Some(member));
+        for (_, key, owner) in taken_ids(&layers)?.iter().filter(|(adder, ..)| *adder == own) {
+            findings.push(taken_id(member, key, owner));
         }
+        found.extend(findings.into_iter().map(|finding| (position, finding)));
     }
     Ok(found)
 }
@@ -214,6 +224,39 @@ fn conflict(
         let label = format!("`{}` has it here", other.layer.name());
         finding = finding.related(other.seen_from(&members[last].root, place(other)), label);
     }
+
+    if is_added_twice(collision) {
+        finding = finding.help("give one of them another id");
+    }
     let help = "if that is meant, list the other mod under `depends`, which may be `optional`";
     Some((last, finding.help(help)))
+}
+
+/// Each record that a mod adds though its game or a mod that it depends on has gained it since:
+/// the position of that mod, the record, and who has it.
+fn taken_ids(layers: &Layers) -> Result<Vec<(usize, Key, String)>, Error> {
+    let packs = layers.packs();
+    if packs.len() == 1 {
+        return Ok(Vec::new());
+    }
+
+    let all = layers.merged().taken_ids().map_err(|error| unreadable(&packs[0], error))?;
+    let (mut taken, dependencies) = (Vec::new(), layers.dependencies());
+    for (key, adder, creator) in all {
+        if creator == 0 {
+            taken.push((adder, key, "the game".into()));
+        } else if dependencies[adder].contains(&creator) {
+            taken.push((adder, key, format!("the mod `{}`", packs[creator].name())));
+        }
+    }
+    Ok(taken)
+}
+
+fn taken_id(member: &Member, Key { table, id }: &Key, owner: &str) -> Finding {
+    let place = member.place(table, id, None).unwrap_or_else(|| member.whole());
+    let message = format!(
+        "this mod adds `{}` to `{table}`, and now overwrites the one that {owner} has",
+        shown(id)
+    );
+    MOD_CONFLICT.at(place, message).help("give it another id, or pack it again if that is meant")
 }

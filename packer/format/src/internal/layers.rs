@@ -3,6 +3,8 @@
 use std::io::{Read, Seek};
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use crate::layers::{EachRow, Refusal};
 use crate::merged::Merged;
 use crate::needs::Needs;
@@ -38,8 +40,10 @@ pub trait LayersInside: Sized {
     fn force_layer(&mut self, layer: Layer) -> Result<(), Error>;
     /// The shape in the game's pack, even if [`Self::on`] has given another.
     fn stored_shape(&self) -> Result<Shape, Error>;
-    /// For layers that [`Self::on`] has made.
+    /// For layers that [`Self::on`] has made, or that have a mod.
     fn merged(&self) -> &Merged;
+    /// For each pack, the positions of those that it depends on, directly or not.
+    fn dependencies(&self) -> Vec<HashSet<usize>>;
     /// The table and the id of each record that a mod has reached.
     fn changed_records(&self) -> Vec<(&str, &str)>;
     /// The shape that mods are checked against, which is read only once.
@@ -83,6 +87,10 @@ impl LayersInside for Layers {
 
     fn merged(&self) -> &Merged {
         self.0.merged.as_ref().expect("it has been given a shape")
+    }
+
+    fn dependencies(&self) -> Vec<HashSet<usize>> {
+        self.dependencies()
     }
 
     fn changed_records(&self) -> Vec<(&str, &str)> {

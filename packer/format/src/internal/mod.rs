@@ -44,7 +44,7 @@ pub use crate::shape::{
 pub use crate::shared::Shared;
 pub use crate::sorted::{SortedMap, number_in, number_order, sort_by};
 pub use crate::stream::cause as cause_of_io;
-use crate::{Error, FileEntry, Hash, Layer, Pack, Value};
+use crate::{Collision, Error, FileEntry, Hash, Layer, Pack, Value};
 
 /// A table of a game file that has more records than this is stored in blocks.
 pub const MAX_SMALL_TABLE: usize = 64;
@@ -65,6 +65,11 @@ pub fn text_keys(layer: &Layer) -> Result<Vec<String>, Error> {
 /// Whether tables are read from the file at `path`.
 pub fn is_source<R>(pack: &Pack<R>, path: &str) -> bool {
     pack.index.is_source(path)
+}
+
+/// Whether the mods of `collision` each add its record.
+pub fn is_added_twice(collision: &Collision) -> bool {
+    collision.is_added
 }
 
 pub fn format<R>(pack: &Pack<R>) -> u32 {

@@ -205,6 +205,24 @@ impl Merged {
         Ok(self.steps(key).first().map_or(0, |step| step.pack))
     }
 
+    /// Each record that a mod adds though an earlier pack has it, with the positions of that mod
+    /// and of that pack.
+    pub fn taken_ids(&self) -> Result<Vec<(Key, usize, usize)>, Error> {
+        let mut taken = Vec::new();
+        for table in self.changed_tables() {
+            for (id, entry) in &self.entries[table] {
+                for step in entry.steps.iter().filter(|it| it.given.intent == Intent::New) {
+                    let key = Key::new(table, id);
+                    let creator = self.creator(&key)?;
+                    if creator != step.pack {
+                        taken.push((key, step.pack, creator));
+                    }
+                }
+            }
+        }
+        Ok(taken)
+    }
+
     /// The position of the last pack that says something about the record itself.
     pub(crate) fn last_changer(&self, key: &Key) -> usize {
         self.steps(key).last().map_or(0, |step| step.pack)

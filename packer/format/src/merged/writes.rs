@@ -18,6 +18,8 @@ pub(crate) struct Overwrite {
     pub path: Vec<String>,
     /// The positions of the packs that write there.
     pub packs: Vec<usize>,
+    /// Each of them adds the record.
+    pub is_added: bool,
 }
 
 struct Write<'a> {
@@ -262,10 +264,22 @@ impl Merged {
             for (id, entry) in self.entries[table].iter().filter(|(_, entry)| entry.steps.len() > 1)
             {
                 let key = Key { table: table.into(), id: id.clone() };
-                let writes = Writes::of(&entry.steps, &key, self.shape.get(table).unwrap_or(&none));
+                let shape = self.shape.get(table).unwrap_or(&none);
+                let mut report = |path, packs, is_added| {
+                    found.push(Overwrite { key: key.clone(), path, packs, is_added })
+                };
+
+                let rivals = rivals(&entry.steps, shape, knows);
+                if !rivals.is_empty() {
+                    report(Vec::new(), rivals.clone(), true);
+                }
+
+                let writes = Writes::of(&entry.steps, &key, shape);
                 for (path, packs) in lost(&writes, entry.record.as_deref(), knows) {
-                    let path = path.iter().map(ToString::to_string).collect();
-                    found.push(Overwrite { key: key.clone(), path, packs: distinct(packs) });
+                    if !packs.iter().all(|pack| rivals.contains(pack)) {
+                        let path = path.iter().map(ToString::to_string).collect();
+                        report(path, distinct(packs), false);
+                    }
                 }
             }
         }
@@ -306,6 +320,43 @@ impl Merged {
         let (chain, starts_in_game) = self.chain(record);
         Ok(last.unwrap_or(if starts_in_game { 0 } else { chain[0].pack }))
     }
+}
+
+/// The packs that add different records under this one id, without knowing of each other.
+fn rivals(steps: &[Step], table: &TableShape, knows: &dyn Fn(usize, usize) -> bool) -> Vec<usize> {
+    let (mut adders, mut rivals) = (Vec::<&Step>::new(), Vec::new());
+    for step in steps {
+        match step.given.intent {
+            Intent::New => {
+                for earlier in &adders {
+                    if !knows(step.pack, earlier.pack) && !agree(earlier, step, table) {
+                        rivals.extend([earlier.pack, step.pack]);
+                    }
+                }
+                adders.push(step);
+            }
+            Intent::Delete => adders.clear(),
+            Intent::Change | Intent::Replace => {}
+        }
+    }
+    distinct(rivals)
+}
+
+/// Whether `later` says the same as `earlier`. Only the first step of a record keeps its id fields.
+fn agree(earlier: &Step, later: &Step, table: &TableShape) -> bool {
+    let covers = |one: &Step, other: &Step| {
+        other.given.change.set.iter().all(|(name, value)| {
+            table.id.iter().any(|id| id == name) || one.given.change.set.get(name) == Some(value)
+        })
+    };
+
+    let (a, b) = (&earlier.given, &later.given);
+    covers(earlier, later)
+        && covers(later, earlier)
+        && a.is_template == b.is_template
+        && a.parents == b.parents
+        && a.change.edits == b.change.edits
+        && a.change.unset == b.change.unset
 }
 
 /// The fields in which one of `writes` is undone, each with the packs that write there.

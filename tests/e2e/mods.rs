@@ -213,7 +213,28 @@ fn a_rule_that_only_two_mods_together_break_is_found() {
     let sandbox = cellar();
     pack_mod(&sandbox, "A", "", "rats.csv", "id,hp\nking,60\n");
     pack_mod(&sandbox, "B", "", "rats.csv", "id,speed\nking,60\n");
-    sandbox.run("check A B --together").exits(1).says("[fair]");
+    for mods in ["A B", "mods", "A mods/B.pack", "mods/A.pack B"] {
+        sandbox.run(&format!("check {mods} --together")).exits(1).says("[fair]").says("`king`");
+    }
+    sandbox.run("check mods --deny-warnings").exits(0);
+}
+
+#[test]
+fn a_pack_is_held_to_the_rules_of_the_updated_game_but_not_for_what_the_game_breaks() {
+    let sandbox = cellar();
+    pack_mod(&sandbox, "Fast", "", "rats.csv", "id,speed\nking,3\n");
+    pack_mod(&sandbox, "Rich", "", "loot.csv", "id\ngold\n");
+    let rules =
+        "{ name = 'slow', assert = 'speed < 3' }, { name = 'poor', assert = 'size(loot) < 3' },
+        { name = 'strong', assert = 'hp > 5', level = 'warning' }, { name = 'fair'";
+    sandbox.edit("Cellar/game.toml", "{ name = 'fair'", rules).run("pack Cellar").exits(0);
+
+    for game in ["dist/Cellar.pack", "Cellar"] {
+        let check =
+            |name| sandbox.run(&format!("check mods/{name}.pack --game {game} --format json"));
+        assert_eq!(check("Fast").findings(), ["Fast.pack:1 error[slow]"]);
+        assert_eq!(check("Rich").findings(), ["Rich.pack:1 error[poor]"; 2]);
+    }
 }
 
 #[test]

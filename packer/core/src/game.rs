@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use modpacker_format::{Error, Layers};
+
 use crate::adding::{Addable, Addition, Request};
 use crate::schema::Schema;
 use crate::syntax::{Document, Syntax};
-use crate::{Compiled, Context, Piece, Reading, Rule, TextSyntax};
+use crate::{Compiled, Context, Finding, Piece, Reading, Rule, TextSyntax};
 
 /// Some lines of a file.
 pub struct Part<'a> {
@@ -34,6 +36,11 @@ pub trait Game: Send + Sync {
     /// they cannot, or where the game has no need to.
     fn read_part(&self, _context: &Context, _part: &Part) -> Option<Reading> {
         None
+    }
+
+    /// Which of its own rules a mod's pack breaks, given the layers before it and with it.
+    fn rules_broken_by_pack(&self, _layers: [&Layers; 2]) -> Result<Vec<Finding<()>>, Error> {
+        Ok(Vec::new())
     }
 
     /// Says what the words of a file are. Those outside `wanted` may be left out.

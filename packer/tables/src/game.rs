@@ -7,9 +7,10 @@ use modpacker_core::rules;
 use modpacker_core::schema::Severity;
 use modpacker_core::schema::{ByName, GameFile, Schema, Settings};
 use modpacker_core::syntax::{Document, Syntax};
-use modpacker_core::{Compiled, Context, Game, Logic, Rule, conclude};
+use modpacker_core::{Compiled, Context, Finding, Game, Logic, Rule, conclude};
+use modpacker_format::{Error, Layers};
 
-use crate::checks::UserRule;
+use crate::checks::{self, UserRule};
 use crate::{adding, editing, frames, whole_mod};
 
 pub(crate) struct OwnGame {
@@ -69,6 +70,10 @@ impl Game for OwnGame {
         let mut compiled = conclude(context, whole_mod::read(context, &self.rules), Logic::default);
         frames::point_to_sources(&mut compiled.findings, context);
         compiled
+    }
+
+    fn rules_broken_by_pack(&self, layers: [&Layers; 2]) -> Result<Vec<Finding<()>>, Error> {
+        checks::broken_by_last_mod(&self.rules, &self.schema, layers)
     }
 
     fn syntax<'s>(&'s self, document: &Document<'_, 's>) -> Syntax<'s> {

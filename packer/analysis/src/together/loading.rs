@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use modpacker_core::rules::FAILED_CHANGE;
 use modpacker_core::schema::Severity;
-use modpacker_core::{Below, shown};
+use modpacker_core::{Below, Game, Registry, shown};
 use modpacker_format::internal::{
     Key, LayerInside, LayersInside, Refusal, cause, folder_order, is_added_twice, is_in_range,
     load_order,
@@ -18,7 +18,7 @@ use crate::depends::{DependencyRecords, LayerFiles};
 use crate::layer_builder::LayerBuilder;
 use crate::packs::is_mod;
 use crate::rules::{MOD_CONFLICT, MOD_REFUSED};
-use crate::{Analysis, Error, Finding, Place, Purpose};
+use crate::{Analysis, Error, Finding, Place, Purpose, game_file};
 
 /// Of the further causes, or places, that one finding lists.
 const MORE_CAUSES: usize = 20;
@@ -26,15 +26,23 @@ const MORE_CAUSES: usize = 20;
 /// A mod to load, with its position among the members if it is one.
 type Queued<'a> = (&'a Layer, Option<usize>);
 
-pub(super) fn in_one_order(members: &[Member], game: Option<&Layer>) -> Result<Found, Error> {
+pub(super) fn in_one_order(
+    members: &[Member],
+    game: Option<&Layer>,
+    games: &Registry,
+) -> Result<Found, Error> {
     let (mut layers, queue) = start(members, game)?;
+    let with_rules = game_with_rules(&layers, games)?;
     let mut found = Found::new();
     for position in load_order(&Vec::from_iter(queue.iter().map(|(layer, _)| *layer))) {
         let (layer, member) = queue[position];
         let analysis = member.and_then(|member| members[member].analysis());
         let of_rules = analysis.map(|analysis| broken_rules(analysis, &layers)).transpose()?;
 
-        let findings = add(&mut layers, layer, member.map(|member| &members[member]));
+        let findings = match member.map(|member| &members[member]) {
+            Some(pack) if analysis.is_none() => add_pack(&mut layers, pack, with_rules.as_deref())?,
+            member => add(&mut layers, layer, member),
+        };
         let findings = findings.into_iter().chain(of_rules.into_iter().flatten());
         found.extend(findings.map(|finding| (member.unwrap_or(0), finding)));
     }
@@ -53,8 +61,13 @@ pub(super) fn in_one_order(members: &[Member], game: Option<&Layer>) -> Result<F
 }
 
 /// Whether each of `members` loads with only the others that it cannot do without.
-pub(super) fn each_alone(members: &[Member], game: Option<&Layer>) -> Result<Found, Error> {
+pub(super) fn each_alone(
+    members: &[Member],
+    game: Option<&Layer>,
+    games: &Registry,
+) -> Result<Found, Error> {
     let (on_game, queue) = start(members, game)?;
+    let with_rules = game_with_rules(&on_game, games)?;
     // Of several versions, the first.
     let by_name: HashMap<_, _> =
         queue.iter().rev().map(|(layer, _)| (layer.name(), *layer)).collect();
@@ -80,7 +93,7 @@ pub(super) fn each_alone(members: &[Member], game: Option<&Layer>) -> Result<Fou
         }
 
         let (member, own) = (&members[position], layers.packs().len());
-        let mut findings = add(&mut layers, layer, Some(member));
+        let mut findings = add_pack(&mut layers, member, with_rules.as_deref())?;
         for (_, key, owner) in taken_ids(&layers)?.iter().filter(|(adder, ..)| *adder == own) {
             findings.push(taken_id(member, key, owner));
         }
@@ -174,6 +187,31 @@ fn add(layers: &mut Layers, layer: &Layer, member: Option<&Member>) -> Vec<Findi
             skipped.iter().map(|why| FAILED_CHANGE.at(whole.clone(), why)).collect()
         }
     }
+}
+
+/// The game of the first of `layers`, if its game file has rules.
+fn game_with_rules(layers: &Layers, games: &Registry) -> Result<Option<Arc<dyn Game>>, Error> {
+    let game = game_file::of_pack(&mut layers.packs()[0].pack(), games)
+        .map_err(|why| Error::Input(format!("cannot read the game's pack: {why}")))?;
+    Ok(game.filter(|game| !game.rules().is_empty()))
+}
+
+/// The same as [`add`] for a member that has no sources, with the rules of `game` that it breaks.
+fn add_pack(
+    layers: &mut Layers,
+    member: &Member,
+    game: Option<&dyn Game>,
+) -> Result<Vec<Finding>, Error> {
+    let Some(game) = game else { return Ok(add(layers, &member.layer, Some(member))) };
+
+    let before = layers.clone();
+    let mut findings = add(layers, &member.layer, Some(member));
+    if layers.packs().len() > before.packs().len() {
+        let broken = game.rules_broken_by_pack([&before, layers]);
+        let broken = broken.map_err(|error| unreadable(&member.layer, error))?;
+        findings.extend(broken.into_iter().map(|finding| finding.map(|()| member.whole())));
+    }
+    Ok(findings)
 }
 
 /// The findings of the game file's rules that a mod has only on top of `layers`.

@@ -103,9 +103,9 @@ pub fn check(
     let Some(built_in) = games.get(&title).filter(|game| !game.schema().settings.loads_any_file)
     else {
         return if as_one_order {
-            loading::in_one_order(members, game)
+            loading::in_one_order(members, game, games)
         } else {
-            loading::each_alone(members, game)
+            loading::each_alone(members, game, games)
         };
     };
     if !as_one_order {

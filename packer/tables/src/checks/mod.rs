@@ -4,6 +4,7 @@ mod acyclic;
 mod compile;
 mod evaluate;
 mod expression;
+mod loaded;
 mod reached;
 mod records;
 mod syntax;
@@ -13,7 +14,7 @@ use foldhash::HashSet;
 use modpacker_core::rules::{BAD_GAME_FILE, OVER_LIMIT};
 use modpacker_core::schema::{Schema, Table};
 use modpacker_core::tree::{Node, Text};
-use modpacker_core::{Context, Finding, Findings, Piece, Rule, shown};
+use modpacker_core::{Context, Finding, Findings, Key, Piece, Rule, shown};
 use modpacker_format::Value;
 
 pub(crate) use self::acyclic::acyclic_fields;
@@ -21,6 +22,7 @@ use self::compile::Compiler;
 pub(crate) use self::compile::compile_pattern;
 use self::evaluate::{Evaluator, Stop};
 use self::expression::Expression;
+pub(crate) use self::loaded::broken_by_last_mod;
 pub(crate) use self::records::Finished;
 use self::records::Records;
 
@@ -80,7 +82,8 @@ pub(crate) fn run(
     let neighbours = trial.map(|trial| reached::neighbours_after(trial, before));
     let context =
         &Context { neighbours: neighbours.as_ref().unwrap_or(before.neighbours), ..*before };
-    let (records, earlier) = (Records::new(context, finished), Records::new(before, &[]));
+    let records = Records::new(context.schema, context.neighbours, finished);
+    let earlier = Records::new(before.schema, before.neighbours, &[]);
 
     acyclic::check(&records, context, findings);
     for rule in rules {
@@ -141,21 +144,13 @@ impl UserRule {
             let place = read.min_by_key(|place| place.is_inherited);
             let (at, is_inherited) =
                 place.map_or((stored.span, false), |it| (it.at, it.is_inherited));
-            let finding = match holds {
-                _ if steps == 0 => {
-                    let message =
-                        format!("the rule `{}` takes more than {MAX_STEPS} steps", self.rule.name);
-                    let help =
-                        "narrow it with `when`, or follow a reference and do not search a table";
-                    return findings.push(OVER_LIMIT.at(at, message).help(help));
-                }
-                Ok(false) => self.rule.at(at, &self.message),
-                Err(Stop::Fault(why)) => {
-                    self.rule.at(at, format!("this rule cannot be worked out: {why}"))
-                }
-                _ => continue,
-            };
-            failures.push((is_inherited, finding.help(self.values(&record, &stored.id, table))));
+            if steps == 0 {
+                return findings.push(self.too_slow(at));
+            }
+            if let Some(message) = self.failure(holds) {
+                let help = self.values(&record, &stored.id, table);
+                failures.push((is_inherited, self.rule.at(at, message).help(help)));
+            }
         }
 
         // A value that several records inherit is one mistake, which is named where it is written.
@@ -164,6 +159,29 @@ impl UserRule {
         findings.extend(
             failures.into_iter().map(|(_, finding)| finding).filter(|it| places.insert(it.at)),
         );
+    }
+
+    /// What is wrong with a record, given what [`Self::holds`] says of it.
+    fn failure(&self, holds: Result<bool, Stop>) -> Option<String> {
+        match holds {
+            Ok(false) => Some(self.message.clone()),
+            Err(Stop::Fault(why)) => Some(format!("this rule cannot be worked out: {why}")),
+            _ => None,
+        }
+    }
+
+    fn too_slow<At>(&self, at: At) -> Finding<At> {
+        let message = format!("the rule `{}` takes more than {MAX_STEPS} steps", self.rule.name);
+        let help = "narrow it with `when`, or follow a reference and do not search a table";
+        OVER_LIMIT.at(at, message).help(help)
+    }
+
+    /// The part of `record` that it reads.
+    fn read_part(&self, record: &Value, table: &Table) -> Value {
+        let names = self.fields().into_iter().map(|position| Key::at(&table.fields, position).name);
+        Value::Map(
+            names.filter_map(|name| Some((name.to_string(), record.get(name)?.clone()))).collect(),
+        )
     }
 
     fn values(&self, record: &Value, id: &str, table: &Table) -> String {

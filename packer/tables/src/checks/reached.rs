@@ -3,7 +3,6 @@
 
 use foldhash::HashSet;
 use modpacker_core::{Context, Finding, Neighbours};
-use modpacker_format::Value;
 use modpacker_format::internal::Key;
 
 use super::records::Records;
@@ -57,9 +56,7 @@ pub(super) fn broken(
             continue;
         }
 
-        let read =
-            fields.iter().filter_map(|name| Some((name.to_string(), record.get(name)?.clone())));
-        let read = Value::Map(read.collect());
+        let read = rule.read_part(record, table);
         let text = read.to_string();
         let named = writes.iter().find(|(id, _)| text.contains(id)).or(writes.first());
         let at =

@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
-use modpacker_core::{Context, Reading, StoredRecord};
+use modpacker_core::schema::Schema;
+use modpacker_core::{Neighbours, Reading, StoredRecord};
 use modpacker_format::Value;
 
 use crate::finish::Places;
@@ -19,7 +20,8 @@ pub(crate) struct Finished {
 }
 
 pub(super) struct Records<'a> {
-    context: &'a Context<'a, 'a>,
+    schema: &'a Schema,
+    neighbours: &'a Neighbours,
     finished: HashMap<&'a str, &'a Finished>,
     tables: HashMap<&'a str, OnceCell<TableRecords<'a>>>,
 }
@@ -36,10 +38,14 @@ enum Record<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub(super) fn new(context: &'a Context, finished: &'a [Finished]) -> Self {
-        let tables =
-            context.schema.tables.keys().map(|name| (name.as_str(), OnceCell::new())).collect();
-        Self { context, finished: finished.iter().map(|it| (it.table, it)).collect(), tables }
+    pub(super) fn new(
+        schema: &'a Schema,
+        neighbours: &'a Neighbours,
+        finished: &'a [Finished],
+    ) -> Self {
+        let tables = schema.tables.keys().map(|name| (name.as_str(), OnceCell::new())).collect();
+        let finished = finished.iter().map(|it| (it.table, it)).collect();
+        Self { schema, neighbours, finished, tables }
     }
 
     /// The mod's own rows of `table`, but for those with a field that is missing or wrong.
@@ -53,7 +59,7 @@ impl<'a> Records<'a> {
     }
 
     pub(super) fn id_as_value(&self, table: &str, id: &str) -> Value {
-        let table = &self.context.schema.tables[table];
+        let table = &self.schema.tables[table];
         let is_number = table.numbered || table.id_positions().is_empty();
         match id.parse::<i64>() {
             Ok(number) if is_number => number.into(),
@@ -80,7 +86,7 @@ impl<'a> Records<'a> {
                     }
                 }
             }
-            for (id, record) in self.context.neighbours(name) {
+            for (id, record) in self.neighbours.get(name).into_iter().flatten() {
                 add(id, Record::Base(record));
             }
             TableRecords { ids: ids.into(), by_id }

@@ -295,5 +295,5 @@ fn exception(path: &str, to: &[String], lacking: &[&String]) -> String {
     if lacking.len() > SHOWN {
         sentence += &format!(", or {} more", lacking.len() - SHOWN);
     }
-    sentence
+    sentence + ". If that is a typo, correct it, and remove it from `values` in the game file."
 }

@@ -8,8 +8,8 @@ use modpacker_core::{
     Animation, Changes, Clue, Context, FileId, Finding, Findings, Frame, Reading, RowWriter, Slice,
     Trimmed, frame_id, shown,
 };
-use modpacker_format::internal::{LayersInside, RecordChange, TableShape};
-use modpacker_format::{Direction, Fields, Hash, Value};
+use modpacker_format::internal::{DIRECTIONS, LayersInside, RecordChange, TableShape};
+use modpacker_format::{Fields, Hash, Value};
 
 use crate::checks::Finished;
 
@@ -180,7 +180,7 @@ fn animation(animation: &Animation, context: &Context) -> Fields {
         .with("name", animation.id())
         .with("frames", Value::List(frames.collect()))
         .with("durations", Value::List(durations.iter().map(|it| Value::from(*it)).collect()))
-        .with("direction", Direction::WORDS[tag.direction as usize])
+        .with("direction", DIRECTIONS[tag.direction as usize])
         .with("repeat", tag.repeat)
         .with("pixels", format!("{pixels:.16}"))
 }

@@ -23,7 +23,7 @@ pub use crate::files::{DISK, Files, Opener, is_pack_name};
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
 pub use crate::language::{LanguagePart, fallbacks, normal_language};
-pub use crate::layers::{Refusal, cause, folder_order, load_order};
+pub use crate::layers::{DIRECTIONS, Refusal, cause, folder_order, load_order};
 pub use crate::layout::Blob;
 use crate::layout::MAGIC;
 pub use crate::lock::FolderLock;

@@ -21,7 +21,7 @@ pub use self::collisions::Collision;
 pub use self::folder::{LeftOut, folder_order, load_order};
 use self::language::Language;
 pub use self::layer::Layer;
-pub use self::sprites::{Animation, Border, Direction, Frame, Point, Slice};
+pub use self::sprites::{Animation, Border, DIRECTIONS, Direction, Frame, Point, Slice};
 use crate::cbor::Cbor;
 use crate::files::{DISK, Opener};
 use crate::layout::Blob;

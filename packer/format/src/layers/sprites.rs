@@ -89,10 +89,8 @@ pub enum Direction {
     PingpongReverse,
 }
 
-impl Direction {
-    /// What records call each, in the order of the variants.
-    pub const WORDS: [&str; 4] = ["forward", "reverse", "pingpong", "pingpong_reverse"];
-}
+/// What records call each [`Direction`], in the order of the variants.
+pub const DIRECTIONS: [&str; 4] = ["forward", "reverse", "pingpong", "pingpong_reverse"];
 
 /// A whole animated file, or one of its tags.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

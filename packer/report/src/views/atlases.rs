@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use modpacker_core::schema::{ANIMATIONS, FRAMES};
 use modpacker_core::{Animation, Frame, Link, plural};
 use modpacker_format::Direction;
+use modpacker_format::internal::DIRECTIONS;
 use serde_json::{Value, json};
 
 use crate::page::Page;
@@ -92,7 +93,7 @@ fn animations(site: &Site, users: &Users) -> Option<Page> {
         let seconds = animation.durations.iter().map(|it| f64::from(*it)).sum::<f64>() / 1000.0;
         let repeat =
             if tag.repeat == 0 { "for ever".into() } else { plural(tag.repeat as usize, "time") };
-        let direction = Direction::WORDS[tag.direction as usize].replace('_', " ");
+        let direction = DIRECTIONS[tag.direction as usize].replace('_', " ");
         shown.push(json!({
             "link": link(site, ANIMATIONS, &id),
             "about": format!("{} · {seconds} s · {direction} · {repeat}", plural(tag.frames.len(), "frame")),

@@ -319,6 +319,11 @@ impl<'a> Folder<'a> {
         around.find_map(|path| self.left_out.get(path).map(Cow::as_ref))
     }
 
+    /// The folded paths of the files and folders that are left out, in no order.
+    pub fn all_left_out(&self) -> impl Iterator<Item = &str> {
+        self.left_out.keys().map(String::as_str)
+    }
+
     /// Whether a game asked for the file's text, and it was past a limit.
     pub(super) fn was_too_large(&self, file: FileId) -> bool {
         matches!(self.sources[self.position(file)].get(), Some(Err(Unread::TooLarge)))

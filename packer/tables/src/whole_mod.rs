@@ -52,6 +52,7 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
         reading.merge(table);
     }
     maps.check_links(&mut reading);
+    reading.findings.extend(maps.left_out_project());
     usage::replace_shipped_art(context, &mut reading);
     usage::check_working_files(context, &mut reading);
     usage::settle(context, &maps, &mut reading);

@@ -1,5 +1,6 @@
-//! Completes an object of Tiled with what its template and its tile give it.
+//! Completes an object of Tiled with what its template, its tile and its class give it.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
@@ -11,8 +12,9 @@ use super::model::{MapFile, Object, Property, Tileset};
 use super::recognise::parse;
 use super::relink::base;
 use crate::bind::file_of_base;
+use crate::parse::is_tiled_project;
 
-/// A template or a tileset.
+/// A template, a tileset or a project.
 #[derive(Clone)]
 struct Linked {
     map: Arc<MapFile>,
@@ -23,6 +25,15 @@ struct Linked {
 }
 
 impl Linked {
+    /// One of its members, for an object that stands `at`.
+    fn taken(&self, member: &Member<'static>, at: Span) -> Member<'static> {
+        let mut member = member.clone();
+        if self.is_below {
+            move_to(&mut member, at);
+        }
+        member
+    }
+
     fn file_below(&self, value: &Node) -> Option<String> {
         if !self.is_below {
             return None;
@@ -36,23 +47,27 @@ pub(super) struct Inheritance<'a> {
     maps: &'a Maps<'a>,
     /// Of what the mod builds on, by path.
     below: Mutex<HashMap<String, Option<Arc<MapFile>>>>,
+    /// The paths of Tiled's projects in the mod, and in what it builds on.
+    projects: [Vec<&'a str>; 2],
 }
 
 impl<'a> Inheritance<'a> {
     pub(super) fn new(maps: &'a Maps<'a>) -> Self {
-        Self { maps, below: Mutex::default() }
+        let own = maps.valid().map(|(file, _)| &*maps.context.folder.entry(file).path);
+        let own = own.filter(|path| is_tiled_project(path)).collect();
+        let below = maps.paths_below().filter(|path| is_tiled_project(path)).collect();
+        Self { maps, below: Mutex::default(), projects: [own, below] }
     }
 
-    /// `object` stands in `map`, which is `file`. `None` if its template cannot be read.
+    /// `object` stands in `map`, whose paths lead from `base`. `None` if its template cannot be read.
     pub(super) fn complete(
         &self,
         object: &Object,
-        file: FileId,
+        base: &str,
         map: &Arc<MapFile>,
     ) -> Option<Object> {
         let mut complete = object.clone();
-        let mut owner_of_tile =
-            Linked { map: map.clone(), base: self.maps.base(file).into(), is_below: false };
+        let mut owner_of_tile = Linked { map: map.clone(), base: base.into(), is_below: false };
 
         if let Some(path) = object.template.as_deref().filter(|path| !path.is_empty()) {
             let template = self.linked(&owner_of_tile.base, path)?;
@@ -67,7 +82,30 @@ impl<'a> Inheritance<'a> {
         if let Some(number) = complete.tile {
             self.inherit_from_tile(&mut complete, number, &owner_of_tile)?;
         }
+        if map.is_tiled {
+            self.inherit_from_classes(&mut complete, base);
+        }
         Some(complete)
+    }
+
+    fn inherit_from_classes(&self, object: &mut Object, base: &str) {
+        let nearest = self.projects.iter().filter_map(|paths| nearest_project(paths, base));
+        let projects = Vec::from_iter(nearest.filter_map(|path| self.linked("", path)));
+        let find =
+            |name: &str| projects.iter().find_map(|it| Some((it.map.classes.get(name)?, it)));
+
+        if let Some((class, project)) =
+            object.attribute("class").and_then(Node::text).and_then(find)
+        {
+            inherit(object, class, project);
+        }
+        for property in &mut object.properties {
+            if let Some((class, project)) = property.class.as_deref().and_then(find) {
+                let defaults =
+                    class.properties.iter().map(|it| project.taken(&it.member, object.at));
+                add_defaults(&mut property.member.value, &Vec::from_iter(defaults));
+            }
+        }
     }
 
     fn inherit_from_tile(&self, object: &mut Object, number: u32, owner: &Linked) -> Option<()> {
@@ -115,16 +153,19 @@ impl<'a> Inheritance<'a> {
     }
 }
 
+/// The one of `paths` that shares the most folders with `folder`, and then has the fewest others.
+fn nearest_project<'p>(paths: &[&'p str], folder: &str) -> Option<&'p str> {
+    let distance = |path: &&str| {
+        let shared = path.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b).count();
+        (Reverse(shared), path.matches('/').count())
+    };
+    paths.iter().copied().min_by_key(distance)
+}
+
 /// What `object` has itself stays. `model` stands in `owner`.
 fn inherit(object: &mut Object, model: &Object, owner: &Linked) {
     let at = object.at;
-    let taken = |member: &Member<'static>| {
-        let mut member = member.clone();
-        if owner.is_below {
-            move_to(&mut member, at);
-        }
-        member
-    };
+    let taken = |member| owner.taken(member, at);
 
     for attribute in &model.attributes {
         if object.attribute(&attribute.name).is_none() {
@@ -134,10 +175,11 @@ fn inherit(object: &mut Object, model: &Object, owner: &Linked) {
 
     let own = object.properties.iter().enumerate();
     let own: HashMap<_, _> = own.map(|(at, it)| (it.member.name.to_string(), at)).collect();
-    for Property { member, .. } in &model.properties {
+    for Property { member, class, .. } in &model.properties {
         match own.get(&*member.name) {
             Some(&at) => merge(&mut object.properties[at].member.value, taken(member).value),
             None => object.properties.push(Property {
+                class: class.clone(),
                 file_below: owner.file_below(&member.value),
                 ..Property::of(taken(member))
             }),
@@ -153,6 +195,15 @@ fn merge(own: &mut Node<'static>, model: Node<'static>) {
             Some(member) => merge(&mut member.value, inherited.value),
             None => members.push(inherited),
         }
+    }
+}
+
+/// `value` is of a class that has these `defaults`, or is a list of such values.
+pub(super) fn add_defaults(value: &mut Node<'static>, defaults: &[Member<'static>]) {
+    if let Kind::List(items) = &mut value.kind {
+        items.iter_mut().for_each(|item| add_defaults(item, defaults));
+    } else {
+        merge(value, Node { span: value.span, kind: Kind::Map(defaults.to_vec()) });
     }
 }
 

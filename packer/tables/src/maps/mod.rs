@@ -1,5 +1,6 @@
 //! The files of Tiled and LDtk: what they link to, and their objects as records.
 
+mod classes;
 mod copies;
 mod fields;
 mod inherit;
@@ -15,6 +16,7 @@ mod tiled;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use modpacker_core::index::FILES;
 use modpacker_core::rules::{NOT_CHECKED, OVER_LIMIT};
 use modpacker_core::{Content, Context, Entry, FileId, Finding, MAX_TEXT, has_extension};
 use rayon::prelude::*;
@@ -25,7 +27,7 @@ use self::model::{LinkKind, MapFile};
 pub use self::recognise::may_be_map;
 use self::recognise::{not_a_map, parse};
 pub use self::relink::{linked_paths, relative, relink};
-use crate::parse::{is_map_file, looks_like_map, reads_maps};
+use crate::parse::{is_map_file, is_tiled_project, looks_like_map, reads_maps};
 
 type Parsed = Result<Arc<MapFile>, Box<Finding>>;
 
@@ -74,14 +76,28 @@ impl<'a> Maps<'a> {
         self.projects.get(&file).copied().unwrap_or(file)
     }
 
+    /// Of all files of what the mod builds on.
+    fn paths_below(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let files = self.context.neighbours.get(FILES).into_iter().flatten();
+        files.filter_map(|(_, path)| path.as_str())
+    }
+
     /// The folder that the paths in `file` are relative to.
     fn base(&self, file: FileId) -> &'a str {
         relink::base(&self.context.folder.entry(self.project(file)).path)
     }
 }
 
+fn has_tables_of_objects(context: &Context) -> bool {
+    context.schema.tables.keys().any(|table| reads_maps(context, table))
+}
+
 /// A large table is not read twice to learn that it is no map.
 fn is_candidate(entry: &Entry, context: &Context) -> bool {
+    if is_tiled_project(&entry.path) && !has_tables_of_objects(context) {
+        return false;
+    }
+
     let reads_maps = |table: &&str| reads_maps(context, table);
     let is_plain_table = !entry.tables.is_empty() && !entry.tables.iter().any(reads_maps);
     entry.declared.is_none()
@@ -115,7 +131,7 @@ fn read(entry: &Entry, context: &Context) -> Option<Parsed> {
         Ok(map) => map?,
         Err(fault) => return Some(Err(fault)),
     };
-    if !context.schema.tables.keys().any(|table| reads_maps(context, table)) {
+    if !has_tables_of_objects(context) {
         map = MapFile { is_part: map.is_part, links: map.links, ..MapFile::default() };
     }
     Some(Ok(map.into()))

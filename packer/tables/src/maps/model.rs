@@ -11,6 +11,7 @@ use crate::parse::start_of;
 pub(super) struct MapFile {
     /// It is a tileset, a template or a level, which is of no use without a map that links to it.
     pub is_part: bool,
+    pub is_tiled: bool,
     /// For Tiled, sorted by place.
     pub links: Vec<Link>,
     /// In the order that they are written.
@@ -19,6 +20,8 @@ pub(super) struct MapFile {
     pub tilesets: Vec<(u32, Tileset)>,
     /// If it is a tileset of Tiled.
     pub tiles: Tiles,
+    /// If it is a project of Tiled: each class by its name, with its defaults as its properties.
+    pub classes: HashMap<String, Object>,
     /// LDtk writes a value in several places. Those with equal keys must stay equal.
     pub copies: Vec<(Span, CopyKey)>,
     /// The name of each of LDtk's external enums, and the path of its file as it is written.
@@ -82,6 +85,8 @@ pub(super) struct Object {
 #[derive(Clone)]
 pub(super) struct Property {
     pub member: Member<'static>,
+    /// The class of Tiled that it is of, or that all of its items are of.
+    pub class: Option<String>,
     /// The name of the external enum of LDtk that it has values of.
     pub external_enum: Option<String>,
     /// The file that it names, if it comes from a template or a tile of what the mod builds on.
@@ -90,7 +95,7 @@ pub(super) struct Property {
 
 impl Property {
     pub(super) fn of(member: Member<'static>) -> Self {
-        Self { member, external_enum: None, file_below: None }
+        Self { member, class: None, external_enum: None, file_below: None }
     }
 }
 

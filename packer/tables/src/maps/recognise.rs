@@ -5,19 +5,20 @@ use modpacker_core::{Finding, Piece, has_extension, tree};
 
 use super::model::MapFile;
 use super::tiled::Root;
-use super::{ldtk, tiled};
-use crate::parse::{CERTAIN_MAPS, Format, is_map_file};
+use super::{classes, ldtk, tiled};
+use crate::parse::{CERTAIN_MAPS, Format, is_map_file, is_tiled_project};
 
 pub fn may_be_map(path: &str) -> bool {
     // LDtk's backups are copies whose paths lead nowhere.
     let is_backup =
         has_extension(path, "ldtk ldtkl") && path.split('/').any(|name| name == "backups");
-    !is_backup && (is_map_file(path) || has_extension(path, "json xml"))
+    !is_backup && (is_map_file(path) || is_tiled_project(path) || has_extension(path, "json xml"))
 }
 
 /// `None` for a file of some other program.
 pub(super) fn parse(path: &str, text: Piece) -> Result<Option<MapFile>, Box<Finding>> {
-    let (is_xml, is_meant) = (text.text.trim_start().starts_with('<'), is_map_file(path));
+    let is_xml = text.text.trim_start().starts_with('<');
+    let is_meant = is_map_file(path) || is_tiled_project(path);
     let parsed = if is_xml { Format::Xml.tree(text) } else { Ok(tree::json_with_long_lists(text)) };
     let root = match parsed.map(tree::Parsed::into_result) {
         Ok(Ok(root)) => root,
@@ -30,6 +31,9 @@ pub(super) fn parse(path: &str, text: Piece) -> Result<Option<MapFile>, Box<Find
         _ => return Ok(None),
     };
 
+    if is_tiled_project(path) {
+        return classes::read(&root).map(Some);
+    }
     if ldtk::is_project(&root) || has_extension(path, "ldtkl") && ldtk::is_level(&root) {
         return Ok(Some(ldtk::read(&root)));
     }

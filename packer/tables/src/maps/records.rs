@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use foldhash::HashMap;
-use modpacker_core::rules::OVER_LIMIT;
+use modpacker_core::rules::{NOT_CHECKED, OVER_LIMIT};
 use modpacker_core::schema::{Severity, Table};
 use modpacker_core::tree::{Kind, Node};
 use modpacker_core::{FileId, Finding, Span};
@@ -18,7 +18,7 @@ use super::inherit::Inheritance;
 use super::model::{LinkKind, MapFile, Object};
 use super::replaced::Ids;
 use crate::builders::Builders;
-use crate::parse::{Format, reads_maps};
+use crate::parse::{Format, is_tiled_project, reads_maps};
 use crate::rows::{PastLimit, Rows, count_cells};
 use crate::select::kinds::{is_of, unmatched};
 
@@ -59,6 +59,21 @@ impl Maps<'_> {
         let mut all: Vec<_> = read.collect();
         reader.copies.add_uses(&mut all, self.context.schema);
         all
+    }
+
+    /// The records of Tiled's maps lack the defaults in a project that is left out.
+    pub(crate) fn left_out_project(&self) -> Option<Finding> {
+        let path = self.context.folder.all_left_out().filter(|it| is_tiled_project(it)).min()?;
+        let is_read =
+            |(file, map): &(FileId, &MapFile)| map.is_tiled && !self.tables(*file).is_empty();
+        let (file, _) = self.valid().find(is_read)?;
+
+        let message = format!("`{path}` is left out, so objects get no defaults from its classes");
+        Some(
+            NOT_CHECKED
+                .at(file.whole(), message)
+                .help("let it ship, or give the fields a `default`"),
+        )
     }
 
     /// A table that reads a project of LDtk reads its levels too.
@@ -142,7 +157,7 @@ impl ObjectReader<'_> {
     /// With all that it does not write itself. `None` if its template or its tileset is lost,
     /// which has its finding.
     fn object(&self, written: &Object, file: FileId, map: &Arc<MapFile>) -> Option<Object> {
-        let mut object = self.inheritance.complete(written, file, map)?;
+        let mut object = self.inheritance.complete(written, self.maps.base(file), map)?;
         let project = self.maps.context.folder.entry(self.maps.project(file));
         for (name, text) in
             [("map", &*project.path), ("level", project.stem()), ("x", "0"), ("y", "0")]

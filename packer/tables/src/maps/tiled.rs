@@ -45,7 +45,7 @@ impl Root {
 
 pub(super) fn read(node: &Node, root: Root) -> MapFile {
     let is_part = matches!(root, Root::Tileset | Root::Template);
-    let mut file = MapFile { is_part, ..MapFile::default() };
+    let mut file = MapFile { is_part, is_tiled: true, ..MapFile::default() };
     match root {
         Root::Tileset => file.tiles = tiles(node, &mut file),
         Root::World => {
@@ -156,12 +156,8 @@ fn add_class(object: &mut Object, node: &Node) {
 
 fn properties(owner: &Node, file: &mut MapFile) -> Vec<Property> {
     let Some(all) = owner.get("properties") else { return Vec::new() };
-    let mut members = Vec::new();
-    let mut add = |property: &Node| {
-        if let Some((name, node)) = text(property, "name").zip(property.get("name")) {
-            members.push(member(name, node.span, value(property, file)));
-        }
-    };
+    let mut properties = Vec::new();
+    let mut add = |node: &Node| properties.extend(property(node, file));
 
     match all.members() {
         None => for_each(owner, "properties", add),
@@ -175,11 +171,34 @@ fn properties(owner: &Node, file: &mut MapFile) -> Vec<Property> {
                 if types.and_then(|types| text(types, &property.name)) == Some("file") {
                     file.link(Some(&property.value), LinkKind::Property);
                 }
-                members.push(member(&property.name, property.at, owned(&property.value)));
+                let member = member(&property.name, property.at, owned(&property.value));
+                properties.push(Property::of(member));
             }
         }
     }
-    members.into_iter().map(Property::of).collect()
+    properties
+}
+
+/// A project writes the members of its classes in the same way.
+pub(super) fn property(node: &Node, file: &mut MapFile) -> Option<Property> {
+    let name = node.get("name")?;
+    let member = member(name.text()?, name.span, value(node, file));
+    Some(Property { class: class_of(node), ..Property::of(member) })
+}
+
+fn class_of(property: &Node) -> Option<String> {
+    match text(property, "type")? {
+        "class" => Some(text(property, "propertytype").or(text(property, "propertyType"))?.into()),
+        "list" => {
+            let mut classes = Vec::new();
+            for key in ["value", "item"] {
+                for_each(property, key, |item| classes.push(class_of(item)));
+            }
+            classes.dedup();
+            if classes.len() == 1 { classes.remove(0) } else { None }
+        }
+        _ => None,
+    }
 }
 
 /// Of a property, or of an item of one that is a list.

@@ -10,6 +10,11 @@ pub fn is_map_file(path: &str) -> bool {
     has_extension(path, "tmx tmj tsx tsj tx tj world ldtk ldtkl")
 }
 
+/// Such a file holds the classes of Tiled's objects, with their defaults.
+pub(crate) fn is_tiled_project(path: &str) -> bool {
+    has_extension(path, "tiled-project")
+}
+
 pub(crate) fn reads_maps(context: &Context, table: &str) -> bool {
     context.schema.tables[table].source.as_ref().is_some_and(|source| source.reads_maps)
 }
@@ -18,6 +23,7 @@ pub(crate) fn reads_maps(context: &Context, table: &str) -> bool {
 pub(crate) fn looks_like_map(path: &str, text: &str) -> bool {
     let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
     match text.trim_start().bytes().next() {
+        _ if is_tiled_project(path) => true,
         _ if has_extension(path, CERTAIN_MAPS) => !has("<tmx"),
         Some(b'<') => has("<template") || has("tilewidth") && (has("<map") || has("<tileset")),
         Some(b'{') if has_extension(path, "world") => has("\"fileName\"") || has("\"regexp\""),

@@ -26,7 +26,7 @@ pub(crate) use self::csv::CsvRows;
 pub(crate) use self::format::{Format, TEXT_FORMATS};
 pub use self::format::{is_table_file, reads_file, why_not_shipped};
 pub use self::maps::is_map_file;
-pub(crate) use self::maps::{CERTAIN_MAPS, looks_like_map, reads_maps};
+pub(crate) use self::maps::{CERTAIN_MAPS, is_tiled_project, looks_like_map, reads_maps};
 pub(crate) use self::repeated_keys::RepeatedKeys;
 pub(crate) use self::toml_keys::toml_comments;
 

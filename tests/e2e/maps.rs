@@ -298,3 +298,55 @@ fn an_id_that_ldtk_cannot_take_is_named() {
     sandbox.write("Pond/frogs.csv", "id\nbull\nbig one\n");
     sandbox.run("codegen Pond --out enums.txt").exits(0).says("lacks 1 value, such as `big one`");
 }
+
+#[test]
+fn a_mods_template_tileset_or_project_that_would_change_the_games_records_is_a_warning() {
+    let sandbox = with_spawn_points();
+    let tile =
+        r#"<tile id="0"><properties><property name="to" value="1"/></properties></tile></tileset>"#;
+    let class =
+        json!({"name": "Spawn", "type": "class", "members": [{"name": "frog", "value": "newt"}]});
+    sandbox.write("Pond/p.tiled-project", json!({"propertyTypes": [class]}).to_string());
+    sandbox.edit("Pond/tiles/reeds.tsx", "</tileset>", tile);
+    sandbox.edit("Pond/maps/pond.tmx", r#"<object id="1""#, r#"<object id="1" gid="1""#);
+    sandbox.run("pack Pond --out out").exits(0);
+
+    for (path, old, new) in [
+        ("tiles/parts/spawn.tx", r#"value="0""#, r#"value="1""#),
+        ("tiles/reeds.tsx", r#"value="1""#, r#"value="2""#),
+        ("p.tiled-project", "newt", "bull_frog"),
+    ] {
+        let (of_game, own) = (sandbox.text(&format!("Pond/{path}")), format!("Bog/{path}"));
+        for game in ["Pond", "out/Pond.pack"] {
+            let check =
+                || sandbox.run(&format!("check Bog --game {game} --format json")).findings();
+            sandbox.write("Bog/tiles/parts/new.tx", "<template><object type='Spawn'/></template>");
+            sandbox.write("Bog/art/frog.png", png(2, &[RED]));
+
+            sandbox.write(&own, format!("{of_game}\n"));
+            assert_eq!(check(), [""; 0]);
+            sandbox.write(&own, of_game.replace(old, new));
+            assert_eq!(check(), [format!("{path}:1 warning[failed-change]")]);
+            sandbox.write("Bog/maps/pond.tmx", sandbox.text("Pond/maps/pond.tmx"));
+            assert_eq!(check(), [""; 0]);
+            sandbox.remove("Bog/maps/pond.tmx");
+        }
+        sandbox.remove(&own);
+    }
+
+    sandbox.write("Bog/maps/pond.tmx", sandbox.text("Pond/maps/pond.tmx"));
+    sandbox.run("pack Bog --game out/Pond.pack --out out").exits(0);
+    sandbox.run("inspect out/Bog.pack spawns").says("newt");
+}
+
+#[test]
+fn a_mods_level_without_its_project_is_a_warning_where_its_entities_differ() {
+    let sandbox = with_ldtk();
+    let (path, check) = ("maps/bog/Bank.ldtkl", "check Bog --game Pond --format json");
+    let level = sandbox.text(&format!("Pond/{path}"));
+    sandbox.write(&format!("Bog/{path}"), format!("{level}\n"));
+    assert_eq!(sandbox.run(check).findings(), [""; 0]);
+
+    sandbox.write(&format!("Bog/{path}"), level.replace("Bull_frog", "Newt"));
+    assert_eq!(sandbox.run(check).findings(), [format!("{path}:1 warning[failed-change]")]);
+}

@@ -53,6 +53,7 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
     }
     maps.check_links(&mut reading);
     reading.findings.extend(maps.left_out_project());
+    reading.findings.extend(maps.stale_records());
     usage::replace_shipped_art(context, &mut reading);
     usage::check_working_files(context, &mut reading);
     usage::settle(context, &maps, &mut reading);

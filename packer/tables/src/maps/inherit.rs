@@ -1,6 +1,7 @@
 //! Completes an object of Tiled with what its template, its tile and its class give it.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
@@ -12,7 +13,7 @@ use super::model::{MapFile, Object, Property, Tileset};
 use super::recognise::parse;
 use super::relink::base;
 use crate::bind::file_of_base;
-use crate::parse::is_tiled_project;
+use crate::parse::{is_tiled_project, looks_like_map};
 
 /// A template, a tileset or a project.
 #[derive(Clone)]
@@ -46,7 +47,9 @@ impl Linked {
 pub(super) struct Inheritance<'a> {
     maps: &'a Maps<'a>,
     /// Of what the mod builds on, by path.
-    below: Mutex<HashMap<String, Option<Arc<MapFile>>>>,
+    below: Arc<Mutex<HashMap<String, Option<Arc<MapFile>>>>>,
+    /// The mod's files that are passed over for those which they replace.
+    ignored: BTreeSet<FileId>,
     /// The paths of Tiled's projects in the mod, and in what it builds on.
     projects: [Vec<&'a str>; 2],
 }
@@ -56,7 +59,13 @@ impl<'a> Inheritance<'a> {
         let own = maps.valid().map(|(file, _)| &*maps.context.folder.entry(file).path);
         let own = own.filter(|path| is_tiled_project(path)).collect();
         let below = maps.paths_below().filter(|path| is_tiled_project(path)).collect();
-        Self { maps, below: Mutex::default(), projects: [own, below] }
+        Self { maps, below: Arc::default(), ignored: BTreeSet::new(), projects: [own, below] }
+    }
+
+    /// For the maps of what the mod builds on, as if the mod lacked the `ignored` files.
+    pub(super) fn without(&self, ignored: BTreeSet<FileId>) -> Self {
+        let projects = [Vec::new(), self.projects[1].clone()];
+        Self { maps: self.maps, below: self.below.clone(), ignored, projects }
     }
 
     /// `object` stands in `map`, whose paths lead from `base`. `None` if its template cannot be read.
@@ -132,7 +141,9 @@ impl<'a> Inheritance<'a> {
 
     fn linked(&self, from: &str, written: &str) -> Option<Linked> {
         let (context, path) = (self.maps.context, Folder::join(from, written)?);
-        if let Some(file) = context.folder.find(&path) {
+        if let Some(file) = context.folder.find(&path)
+            && !self.ignored.contains(&file)
+        {
             let map = self.maps.get(file)?.clone();
             return Some(Linked { map, base: self.maps.base(file).into(), is_below: false });
         }
@@ -145,8 +156,11 @@ impl<'a> Inheritance<'a> {
         let context = self.maps.context;
         let read = || {
             let bytes = context.below?.files.read(file_of_base(context, path)?)?;
-            let map = parse(path, Piece::new(FileId(0), &Source::decode(&bytes).text)).ok()??;
-            Some(Arc::new(map))
+            let text = Source::decode(&bytes).text;
+            if !looks_like_map(path, &text) {
+                return None;
+            }
+            Some(Arc::new(parse(path, Piece::new(FileId(0), &text)).ok()??))
         };
         let mut below = self.below.lock().expect("no reader panics");
         below.entry(path.into()).or_insert_with(read).clone()

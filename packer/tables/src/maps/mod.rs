@@ -11,6 +11,7 @@ mod recognise;
 mod records;
 mod relink;
 mod replaced;
+mod stale;
 mod tiled;
 
 use std::collections::BTreeMap;

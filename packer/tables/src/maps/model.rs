@@ -2,8 +2,8 @@
 //! file alone, so it is kept for as long as the file stays the same.
 
 use foldhash::HashMap;
-use modpacker_core::Span;
 use modpacker_core::tree::{Kind, Member, Node};
+use modpacker_core::{Span, stem};
 
 use crate::parse::start_of;
 
@@ -123,6 +123,13 @@ impl Object {
             && self.attribute(name).is_none()
         {
             self.attributes.push(Member { name: name.into(), at: value.span, value: owned(value) });
+        }
+    }
+
+    /// What it has from standing in the map, or the project of LDtk, at `path`.
+    pub(super) fn add_place(&mut self, path: &str, at: Span) {
+        for (name, text) in [("map", path), ("level", stem(path)), ("x", "0"), ("y", "0")] {
+            self.add_attribute(name, Some(&Node::cell(text, at)));
         }
     }
 

@@ -77,7 +77,7 @@ impl Maps<'_> {
     }
 
     /// A table that reads a project of LDtk reads its levels too.
-    fn tables(&self, file: FileId) -> Vec<&Table> {
+    pub(super) fn tables(&self, file: FileId) -> Vec<&Table> {
         let context = self.context;
         let named = [file, self.project(file)].map(|file| &context.folder.entry(file).tables);
         let mut names =
@@ -159,11 +159,7 @@ impl ObjectReader<'_> {
     fn object(&self, written: &Object, file: FileId, map: &Arc<MapFile>) -> Option<Object> {
         let mut object = self.inheritance.complete(written, self.maps.base(file), map)?;
         let project = self.maps.context.folder.entry(self.maps.project(file));
-        for (name, text) in
-            [("map", &*project.path), ("level", project.stem()), ("x", "0"), ("y", "0")]
-        {
-            object.add_attribute(name, Some(&Node::cell(text, file.whole())));
-        }
+        object.add_place(&project.path, file.whole());
 
         for property in &mut object.properties {
             if let Some(name) = &property.external_enum {

@@ -3,15 +3,16 @@
 use foldhash::HashMap;
 use modpacker_core::Finding;
 use modpacker_core::rules::OVER_LIMIT;
-use modpacker_core::tree::{Member, Node};
+use modpacker_core::tree::{Kind, Member, Node};
 
-use super::inherit::add_defaults;
-use super::model::{MapFile, Object, for_each, text};
+use super::inherit::merge;
+use super::model::{MapFile, Object, for_each, text, weight};
 use super::tiled::property;
 
 const MAX_DEPTH: usize = 32;
-/// Of the values that classes take from the classes of their members.
-const MAX_VALUES: usize = 200_000;
+/// Of the values that one object, or all of a project's classes, take from the classes of their
+/// properties.
+pub(super) const MAX_VALUES: usize = 200_000;
 
 type Classes = HashMap<String, Object>;
 
@@ -49,21 +50,24 @@ fn completed(class: &Object, all: &Classes, depth: usize, budget: &mut usize) ->
         let Some(inner) = property.class.as_ref().and_then(|name| all.get(name)) else { continue };
         let inner = completed(inner, all, depth.checked_sub(1)?, budget)?;
         let defaults = Vec::from_iter(inner.properties.into_iter().map(|it| it.member));
-
-        let copies = property.member.value.items().map_or(1, <[_]>::len);
-        *budget = budget.checked_sub(1 + copies * weight(&defaults))?;
-        add_defaults(&mut property.member.value, &defaults);
+        add_defaults(&mut property.member.value, &defaults, budget)?;
     }
     Some(class)
 }
 
-/// A long text counts as several values.
-fn weight(members: &[Member]) -> usize {
-    fn of_node(node: &Node) -> usize {
-        let items = node.items().unwrap_or_default().iter().map(of_node).sum::<usize>();
-        1 + node.text().map_or(0, str::len) / 64
-            + items
-            + weight(node.members().unwrap_or_default())
+/// `value` is of a class that has these `defaults`, or is a list of such values. `None` if they
+/// are more than is left of `budget`.
+pub(super) fn add_defaults(
+    value: &mut Node<'static>,
+    defaults: &[Member<'static>],
+    budget: &mut usize,
+) -> Option<()> {
+    if let Kind::List(items) = &mut value.kind {
+        return items.iter_mut().try_for_each(|item| add_defaults(item, defaults, budget));
     }
-    members.iter().map(|member| member.name.len() / 64 + of_node(&member.value)).sum()
+
+    let defaults = Node { span: value.span, kind: Kind::Map(defaults.to_vec()) };
+    *budget = budget.checked_sub(weight(&defaults))?;
+    merge(value, defaults);
+    Some(())
 }

@@ -9,6 +9,7 @@ use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{FileId, Folder, Piece, Source, Span};
 
 use super::Maps;
+use super::classes::{MAX_VALUES, add_defaults};
 use super::model::{MapFile, Object, Property, Tileset};
 use super::recognise::parse;
 use super::relink::base;
@@ -108,11 +109,17 @@ impl<'a> Inheritance<'a> {
         {
             inherit(object, class, project);
         }
+
+        let mut budget = MAX_VALUES;
         for property in &mut object.properties {
             if let Some((class, project)) = property.class.as_deref().and_then(find) {
                 let defaults =
                     class.properties.iter().map(|it| project.taken(&it.member, object.at));
-                add_defaults(&mut property.member.value, &Vec::from_iter(defaults));
+                let value = &mut property.member.value;
+                if add_defaults(value, &Vec::from_iter(defaults), &mut budget).is_none() {
+                    value.kind = Kind::Faulty("too many defaults from its class");
+                    return;
+                }
             }
         }
     }
@@ -202,22 +209,13 @@ fn inherit(object: &mut Object, model: &Object, owner: &Linked) {
 }
 
 /// A property of a class has only the members that differ from its model's.
-fn merge(own: &mut Node<'static>, model: Node<'static>) {
+pub(super) fn merge(own: &mut Node<'static>, model: Node<'static>) {
     let (Kind::Map(members), Kind::Map(of_model)) = (&mut own.kind, model.kind) else { return };
     for inherited in of_model {
         match members.iter_mut().find(|member| member.name == inherited.name) {
             Some(member) => merge(&mut member.value, inherited.value),
             None => members.push(inherited),
         }
-    }
-}
-
-/// `value` is of a class that has these `defaults`, or is a list of such values.
-pub(super) fn add_defaults(value: &mut Node<'static>, defaults: &[Member<'static>]) {
-    if let Kind::List(items) = &mut value.kind {
-        items.iter_mut().for_each(|item| add_defaults(item, defaults));
-    } else {
-        merge(value, Node { span: value.span, kind: Kind::Map(defaults.to_vec()) });
     }
 }
 

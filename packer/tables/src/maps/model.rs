@@ -133,6 +133,11 @@ impl Object {
         }
     }
 
+    /// That of its properties.
+    pub(super) fn weight(&self) -> usize {
+        self.properties.iter().map(|it| weight(&it.member.value)).sum()
+    }
+
     /// An attribute, or else a property.
     pub(super) fn get(&self, name: &str) -> Option<&Node<'static>> {
         let property = || self.properties.iter().find(|it| it.member.name == name);
@@ -156,6 +161,15 @@ pub(super) fn owned(node: &Node) -> Node<'static> {
         Kind::Empty
     };
     Node { span: node.span, kind }
+}
+
+/// How many values it holds. A long text counts as several.
+pub(super) fn weight(node: &Node) -> usize {
+    const TEXT: usize = 64;
+    let members = node.members().unwrap_or_default().iter();
+    let members: usize = members.map(|it| it.name.len() / TEXT + weight(&it.value)).sum();
+    let items: usize = node.items().unwrap_or_default().iter().map(weight).sum();
+    1 + node.text().map_or(0, str::len) / TEXT + members + items
 }
 
 pub(super) fn member(name: &str, at: Span, value: Node<'static>) -> Member<'static> {

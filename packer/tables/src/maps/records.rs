@@ -130,8 +130,8 @@ impl ObjectReader<'_> {
                         is_complete = false;
                         return Ok(());
                     };
-                    // What a template gives takes no room in the file, and so needs a limit.
-                    let inherited = object.properties.len() - written.properties.len();
+                    // What is inherited takes no room in the file, and so needs a limit.
+                    let inherited = object.weight().saturating_sub(written.weight());
                     count_cells(self.cells_in_mod, inherited)?;
                     self.hand_over(&object, &mut builders)
                 });

@@ -39,7 +39,7 @@ fields = { id = { type = 'text' }, size = { type = 'int' }, eats = { type = 'ref
 [tables.tools]
 files = 'tools*.csv'
 id = 'id'
-rules = [{ name = 'light', assert = 'size < 95', level = 'warning' }]
+rules = [{ name = 'light', assert = 'size < 95', severity = 'warning' }]
 fields = { id = { type = 'text' }, size = { type = 'int', required = true } }
 [tables.fairs]
 files = 'fairs*.csv'

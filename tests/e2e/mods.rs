@@ -226,7 +226,7 @@ fn a_pack_is_held_to_the_rules_of_the_updated_game_but_not_for_what_the_game_bre
     pack_mod(&sandbox, "Rich", "", "loot.csv", "id\ngold\n");
     let rules =
         "{ name = 'slow', assert = 'speed < 3' }, { name = 'poor', assert = 'size(loot) < 3' },
-        { name = 'strong', assert = 'hp > 5', level = 'warning' }, { name = 'fair'";
+        { name = 'strong', assert = 'hp > 5', severity = 'warning' }, { name = 'fair'";
     sandbox.edit("Cellar/game.toml", "{ name = 'fair'", rules).run("pack Cellar").exits(0);
 
     for game in ["dist/Cellar.pack", "Cellar"] {

@@ -7,7 +7,7 @@ use crate::art::{Aseprite, png};
 use crate::own_games::pond;
 use crate::sandbox::Sandbox;
 
-const JSON: &str = "title = 'Pond'\nshipping.json = 'json'";
+const JSON: &str = "title = 'Pond'\nshipping.json_folder = 'json'";
 
 fn with_json(frogs: usize) -> Sandbox {
     let sandbox = pond(frogs);
@@ -47,7 +47,7 @@ fn the_extension_chooses_the_language() {
             .exits(2)
             .says("was edited");
     }
-    sandbox.run("codegen Pond --out t.lua").exits(2).says("`json` under `[shipping]`");
+    sandbox.run("codegen Pond --out t.lua").exits(2).says("`json_folder` under `[shipping]`");
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn json_takes_no_path_that_something_else_has() {
             .edit("Pond/game.toml", "'json'", folder)
             .run("check Pond")
             .exits(1)
-            .says("`json` must name a folder");
+            .says("`json_folder` must name a folder");
     }
 }
 

@@ -10,7 +10,7 @@ const [game, pack, json] = ["Game", "dist/Game.pack", "unpacked/json"].map((name
 fs.cpSync(path.resolve(process.env.INIT_CWD ?? "", process.argv[2]), game, { recursive: true });
 fs.writeFileSync(path.join(game, "modpacker.toml"), 'name = "Game"');
 run(scratch, modpacker, ["pack", game, "--out", "dist"]);
-fs.appendFileSync(path.join(game, "game.toml"), '\n[shipping]\njson = "json"\n');
+fs.appendFileSync(path.join(game, "game.toml"), '\n[shipping]\njson_folder = "json"\n');
 run(scratch, modpacker, ["pack", game, "--out", "with-json"]);
 run(scratch, modpacker, ["unpack", "with-json/Game.pack", "--out", "unpacked"]);
 

@@ -104,7 +104,7 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
     } else if has_extension(OTHER_LANGUAGES) {
         return Err(Error::Usage(format!(
             "`{}` is in a language that `codegen` does not write: it writes .rs, .cs and .ts, \
-             and any other language can read the tables as JSON, with `json` under `[shipping]`",
+             and any other language can read the tables as JSON, with `json_folder` under `[shipping]`",
             out.display()
         )));
     } else {

@@ -61,7 +61,7 @@ impl Directives {
             directives.empty_parent = parents.filter(|it| it.text() == Some("")).map(|it| it.span);
         }
         for (name, at) in &mut directives.parents {
-            let tables = [&[table.name.to_owned()], &source.parents[..]].concat();
+            let tables = [&[table.name.to_owned()], &source.parent_tables[..]].concat();
             *name = binder.renamed_id(&tables, name, *at).map_or(name.clone(), Name::from);
         }
 

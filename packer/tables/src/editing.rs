@@ -211,8 +211,8 @@ impl<'s> Marker<'_, 's> {
         else {
             return;
         };
-        if let Some(whole) = source.whole {
-            return self.value(node, Key::at(&table.fields, whole));
+        if let Some(position) = source.value_field {
+            return self.value(node, Key::at(&table.fields, position));
         }
 
         self.group(node, &table.fields);

@@ -75,7 +75,8 @@ fn ship(files: Vec<Shipped>, shipped: &mut Vec<Shipped>) -> Vec<Finding> {
                 let message = "the JSON that the game file asks for needs this path";
                 let finding = PATH_COLLISION.at(Place::file(&*file.path), message);
                 findings.push(
-                    finding.help("move what is in the way, or name another folder in `json`"),
+                    finding
+                        .help("move what is in the way, or name another folder in `json_folder`"),
                 );
             }
         }

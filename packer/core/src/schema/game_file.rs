@@ -72,7 +72,7 @@ pub struct Shipping {
     /// In bytes, with its place in the game file.
     pub budget: Option<(u64, Range<usize>)>,
     /// The folder in which the tables ship as JSON.
-    pub json: Option<String>,
+    pub json_folder: Option<String>,
 }
 
 /// Where a table's rows come from.
@@ -98,14 +98,14 @@ pub struct TableSource {
     /// A row without an id adds to the lists of the record above it.
     pub spans_rows: bool,
     /// The position of the field that takes all that is written for a record.
-    pub whole: Option<usize>,
+    pub value_field: Option<usize>,
     /// A list of ids gives a record for each.
     pub many_ids: bool,
     /// The ids that several records may have.
     pub repeated_ids: Vec<String>,
     /// The key that names a record's parents, and the other tables that those may be in.
     pub inherit: Option<String>,
-    pub parents: Vec<String>,
+    pub parent_tables: Vec<String>,
     /// The keys that say how a record differs from its parent, or from an earlier one.
     pub change_words: ByName<ChangeWord>,
     /// Something reads the fields of its finished records, and so of those that a mod builds on.
@@ -198,7 +198,7 @@ impl Schema {
 
     /// The folder in which its tables ship as JSON, if they do.
     pub fn json_folder(&self) -> Option<&str> {
-        self.game_file.as_ref()?.shipping.json.as_deref()
+        self.game_file.as_ref()?.shipping.json_folder.as_deref()
     }
 
     pub fn types(&self) -> &Types {

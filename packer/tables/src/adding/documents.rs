@@ -131,7 +131,9 @@ impl<'a> Location<'a> {
         let form = match source.layout {
             Some(MapLayout::Record) => Form::One,
             Some(MapLayout::ById) => Form::ById,
-            _ if table.id_field().is_some() && (is_toml || source.whole.is_some()) => Form::ById,
+            _ if table.id_field().is_some() && (is_toml || source.value_field.is_some()) => {
+                Form::ById
+            }
             _ => Form::List,
         };
 

@@ -39,7 +39,7 @@ impl NewRecord {
         for (position, key) in Key::all(&table.fields).enumerate() {
             // A row must say something, to be one.
             let is_needed = key.field.required
-                || source.whole == Some(position)
+                || source.value_field == Some(position)
                 || table.display.as_deref() == Some(key.name)
                 || fields.is_empty() && source.id.is_empty() && position + 1 == table.fields.len();
             let value = if let Some(part) = source.id.iter().position(|at| *at == position) {
@@ -65,8 +65,8 @@ impl NewRecord {
     /// It has the field of its id only if that is one that it `says`.
     pub(super) fn value(&self, table: &Table, says: impl Fn(&str) -> bool) -> Literal {
         let name = |position: usize| Key::at(&table.fields, position).name;
-        let whole = table.source.as_ref().and_then(|source| source.whole).map(name);
-        if let Some(entry) = self.fields.iter().find(|entry| Some(entry.name()) == whole) {
+        let value_field = table.source.as_ref().and_then(|source| source.value_field).map(name);
+        if let Some(entry) = self.fields.iter().find(|entry| Some(entry.name()) == value_field) {
             return entry.value.clone();
         }
 

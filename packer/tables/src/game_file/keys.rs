@@ -117,7 +117,7 @@ static TABLE_KEYS: [Key; 26] = [
     key("skip_rows", Shape::Count, "How many rows under a sheet's header are not read."),
     key("spans_rows", Shape::Flag, "A row without an id adds to the lists of the record above it."),
     key(
-        "whole",
+        "value_field",
         Shape::Text,
         "For records that are no maps: the field that takes all that is written for one.",
     ),
@@ -132,7 +132,7 @@ static TABLE_KEYS: [Key; 26] = [
         "The ids that several records may have. The later ones become `ID#2`, `ID#3` and so on. With \"\" among them, records with an empty id are numbered. \"*\" stands for every other id.",
     ),
     key("inherit", Shape::Text, "The key that names a record's parent, or a list of parents."),
-    key("parents", TEXTS, "The other tables that a parent may be in."),
+    key("parent_tables", TEXTS, "The other tables that a parent may be in."),
     key("mods", MODS, "The same as the game's `mods`, for this table."),
     key("was", TEXTS, "The name that the table has had, or a list of names. Older mods use it."),
     key(
@@ -180,7 +180,7 @@ static RULE_KEYS: [Key; 6] = [
     key("assert", Shape::Text, "An expression that must be true of each of them."),
     key("message", Shape::Text, "What is wrong where it is not."),
     key(
-        "level",
+        "severity",
         Shape::Word(&["error", "warning", "note"], &[("error", "deny"), ("warning", "warn")]),
         "How bad that is. The default is an error.",
     ),
@@ -244,7 +244,7 @@ static SHEET_KEYS: [Key; 5] = [
 
 static SHIPPING_KEYS: [Key; 3] = [
     key(
-        "json",
+        "json_folder",
         Shape::Text,
         "A folder, in which each table ships as plain JSON with its JSON Schema.",
     ),

@@ -71,6 +71,6 @@ fn rule(
     }
     doc += &format!(", this must be true: `{}`.\n", assert.written);
 
-    let rule = Rule::of_user(name, get(node, "level").unwrap_or(Severity::Error), &doc);
+    let rule = Rule::of_user(name, get(node, "severity").unwrap_or(Severity::Error), &doc);
     Ok(UserRule { rule, table: table.name, when, assert, message })
 }

@@ -13,7 +13,7 @@ impl Loader<'_, '_> {
         let mut shipping = Shipping {
             only_used: patterns(section, "only_used"),
             budget: None,
-            json: self.json_folder(section),
+            json_folder: self.json_folder(section),
         };
 
         if let Some(node) = section.get("budget")
@@ -29,12 +29,12 @@ impl Loader<'_, '_> {
     }
 
     fn json_folder(&mut self, section: &Node) -> Option<String> {
-        let node = section.get("json")?;
+        let node = section.get("json_folder")?;
         let folder = Folder::join("", node.text()?).and_then(|path| ModPath::new(path).ok());
         let is_hidden = |path: &ModPath| path.split('/').any(|part| part.starts_with('.'));
         if folder.as_ref().is_none_or(is_hidden) {
             let help = "write one such as \"json\"";
-            self.fault(node.span, "`json` must name a folder inside the release", help);
+            self.fault(node.span, "`json_folder` must name a folder inside the release", help);
         }
 
         for table in self.tables.clone().values() {
@@ -42,7 +42,7 @@ impl Loader<'_, '_> {
                 || table.name.starts_with('.')
                 || ModPath::new(format!("{}.schema.json", table.name)).is_err()
             {
-                let message = "with `json`, a table needs a name that its file can have";
+                let message = "with `json_folder`, a table needs a name that its file can have";
                 self.fault(table.at, message, "use letters and digits");
             }
         }

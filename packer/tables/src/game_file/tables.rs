@@ -31,7 +31,8 @@ fn reads_maps(node: &Node, table: &Table) -> bool {
     };
 
     let is_for_objects = (has("map") || has("class") || has("x") && has("y")) && !has("layers");
-    let is_document = ["format", "at", "layout", "whole"].iter().any(|key| node.get(key).is_some());
+    let is_document =
+        ["format", "at", "layout", "value_field"].iter().any(|key| node.get(key).is_some());
     !is_document && (is_for_objects || texts(node, "files").iter().any(names_maps))
 }
 
@@ -92,7 +93,7 @@ impl Loader<'_, '_> {
                 .collect(),
             skip_rows: get(node, "skip_rows").unwrap_or(0),
             spans_rows: get(node, "spans_rows").unwrap_or(false),
-            whole: self.named_fields(node, "whole", &table.fields).pop(),
+            value_field: self.named_fields(node, "value_field", &table.fields).pop(),
             many_ids: get(node, "many_ids").unwrap_or(false),
             repeated_ids: words(node, "repeated_ids"),
             change_words: self.change_words.clone(),
@@ -102,7 +103,7 @@ impl Loader<'_, '_> {
             was: words(node, "was"),
             renamed: self.renamed(node, &[]),
             inherit,
-            parents: words(node, "parents"),
+            parent_tables: words(node, "parent_tables"),
             id,
         }
     }
@@ -120,7 +121,7 @@ impl Loader<'_, '_> {
             ("repeated_ids", has_text_id, "an `id` that is text"),
             ("renamed", texts(node, "id").len() < 2, "no `id` of several fields"),
             ("constants", has_id, "an `id`"),
-            ("parents", source.inherit.is_some(), "`inherit`"),
+            ("parent_tables", source.inherit.is_some(), "`inherit`"),
             ("inherit", !is_settings, "more records than one of settings"),
         ];
         for (key, is_met, what) in needs {
@@ -130,10 +131,10 @@ impl Loader<'_, '_> {
             }
         }
 
-        for (parent, at) in texts(node, "parents") {
+        for (parent, at) in texts(node, "parent_tables") {
             if self.tables.get(parent).is_none_or(|table| table.value.get("inherit").is_none()) {
                 let message = format!(
-                    "`parents` names `{}`, which is not a table with `inherit`",
+                    "`parent_tables` names `{}`, which is not a table with `inherit`",
                     shown(parent)
                 );
                 self.fault(at, message, "correct the name, or give that table `inherit` too");

@@ -17,7 +17,7 @@ const FRAMES: [&str; 4] = ["header", "footer", "meta", "metadata"];
 /// A map that has one of these is a record, whatever lists it has.
 const NAMES_OF_RECORDS: [&str; 7] = ["id", "slug", "key", "name", "type", "title", "kind"];
 /// The field of the records that are no maps.
-pub(super) const WHOLE: &str = "value";
+pub(super) const VALUE_FIELD: &str = "value";
 
 /// Records that stand together, before they are sorted into columns.
 pub(super) struct Batch<'a> {
@@ -213,7 +213,7 @@ impl<'a> Batch<'a> {
         let Self { mut sample, records } = self;
         for record in records {
             if sample.is_whole {
-                add_value(&mut sample, WHOLE, record);
+                add_value(&mut sample, VALUE_FIELD, record);
             } else if let Kind::Map(members) = untagged(record).kind {
                 for Member { name, value, .. } in members {
                     if !says_to_skip(&name)

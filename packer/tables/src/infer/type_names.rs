@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use modpacker_core::{capitalised, singular};
 
-use super::documents::WHOLE;
+use super::documents::VALUE_FIELD;
 use super::guess::{Game, GuessedType};
 use crate::counts::counts;
 use crate::names::words;
@@ -17,7 +17,7 @@ impl<'g> Uses<'g> {
     pub(super) fn of(game: &'g Game) -> Self {
         let mut waiting = Vec::new();
         for (table, fields) in game.tables.iter().rev() {
-            let name = |name: &'g String| if name == WHOLE { &table.name } else { name };
+            let name = |name: &'g String| if name == VALUE_FIELD { &table.name } else { name };
             for (field, guess) in fields {
                 waiting.push((&guess.ty, name(field).as_str(), table.name.as_str()));
             }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::loose;
 use modpacker_core::schema::{ChangeWord, MapLayout, TypeName};
 
-use super::documents::WHOLE;
+use super::documents::VALUE_FIELD;
 use super::guess::{Fields, Game, Guess, GuessedType};
 use super::tables::JoinedTable;
 use super::type_names::Uses;
@@ -90,7 +90,7 @@ impl<'g> Writer<'g> {
             add("layout", &toml_string(MapLayout::WORDS[layout as usize]));
         }
         if first.is_whole {
-            add("whole", &toml_string(WHOLE));
+            add("value_field", &toml_string(VALUE_FIELD));
         }
 
         if let Some(id) = one_or_list(&table.id.fields) {
@@ -108,7 +108,7 @@ impl<'g> Writer<'g> {
         if let Some(inheritance) = &table.inheritance {
             add("inherit", &toml_string(&inheritance.key));
             if let Some(tables) = one_or_list(&inheritance.tables) {
-                add("parents", &tables);
+                add("parent_tables", &tables);
             }
         }
         format!("{text}\n[{section}.fields]\n{}", self.lines("", fields))

@@ -254,7 +254,8 @@ impl<'a> DraftIndex<'a> {
 
     /// Those in which a record of `table` may have a parent.
     fn tables(&self, table: &Table) -> impl Iterator<Item = &'a Table> {
-        let others = table.source.iter().flat_map(|source| &source.parents).map(String::as_str);
+        let others =
+            table.source.iter().flat_map(|source| &source.parent_tables).map(String::as_str);
         let tables = &self.context.schema.tables;
         [table.name].into_iter().chain(others).map(move |name| &tables[name])
     }

@@ -128,8 +128,8 @@ impl<'a> RowBuilder<'a> {
     pub(crate) fn record(&mut self, node: &Node, key: Option<&Node>) -> Result<(), PastLimit> {
         let (table, source) = (self.table, self.source);
         let at = start_of(node);
-        if let Some(whole) = source.whole {
-            let cell = |position| if position == whole { Some(node) } else { None };
+        if let Some(value_field) = source.value_field {
+            let cell = |position| if position == value_field { Some(node) } else { None };
             return self.row(WrittenRecord { key, ..WrittenRecord::at(at) }, cell);
         }
         let Some(members) = node.members() else {

@@ -83,7 +83,7 @@ fn has_one_record(table: &Table) -> bool {
 }
 
 pub(crate) fn whole_field(table: &Table) -> Option<usize> {
-    table.source.as_ref()?.whole
+    table.source.as_ref()?.value_field
 }
 
 struct Selector<'t> {

@@ -229,7 +229,7 @@ fn a_pack_is_held_to_the_rules_of_the_updated_game_but_not_for_what_the_game_bre
         { name = 'strong', assert = 'hp > 5', severity = 'warning' }, { name = 'fair'";
     sandbox.edit("Cellar/game.toml", "{ name = 'fair'", rules).run("pack Cellar").exits(0);
 
-    for game in ["dist/Cellar.pack", "Cellar"] {
+    for game in ["dist/Cellar.pack", "./Cellar"] {
         let check =
             |name| sandbox.run(&format!("check mods/{name}.pack --game {game} --format json"));
         assert_eq!(check("Fast").findings(), ["Fast.pack:1 error[slow]"]);

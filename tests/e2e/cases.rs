@@ -168,7 +168,7 @@ fn unexplained_severities(sandbox: &Sandbox, outcome: &Value) -> Vec<String> {
     let mut faults = Vec::new();
     for finding in outcome["findings"].as_array().unwrap() {
         if let Some((rule, _)) = rules::every(&games).find(|(rule, _)| finding["rule"] == rule.name)
-            && game.schema().severities(rule).iter().all(|it| finding["severity"] != it.as_str())
+            && rule.severities_in(game.schema()).iter().all(|it| finding["severity"] != it.as_str())
         {
             faults.push(format!(
                 "`{}` is not stated to be a {} in {}",

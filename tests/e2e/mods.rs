@@ -3,6 +3,7 @@
 use modpacker_format::Layers;
 use serde_json::{Value, json};
 
+use crate::art::{RED, png};
 use crate::books::xlsx;
 use crate::sandbox::Sandbox;
 
@@ -212,7 +213,28 @@ fn a_rule_that_only_two_mods_together_break_is_found() {
     let sandbox = cellar();
     pack_mod(&sandbox, "A", "", "rats.csv", "id,hp\nking,60\n");
     pack_mod(&sandbox, "B", "", "rats.csv", "id,speed\nking,60\n");
-    sandbox.run("check A B --together").exits(1).says("[fair]");
+    for mods in ["A B", "mods", "A mods/B.pack", "mods/A.pack B"] {
+        sandbox.run(&format!("check {mods} --together")).exits(1).says("[fair]").says("`king`");
+    }
+    sandbox.run("check mods --deny-warnings").exits(0);
+}
+
+#[test]
+fn a_pack_is_held_to_the_rules_of_the_updated_game_but_not_for_what_the_game_breaks() {
+    let sandbox = cellar();
+    pack_mod(&sandbox, "Fast", "", "rats.csv", "id,speed\nking,3\n");
+    pack_mod(&sandbox, "Rich", "", "loot.csv", "id\ngold\n");
+    let rules =
+        "{ name = 'slow', assert = 'speed < 3' }, { name = 'poor', assert = 'size(loot) < 3' },
+        { name = 'strong', assert = 'hp > 5', severity = 'warning' }, { name = 'fair'";
+    sandbox.edit("Cellar/game.toml", "{ name = 'fair'", rules).run("pack Cellar").exits(0);
+
+    for game in ["dist/Cellar.pack", "./Cellar"] {
+        let check =
+            |name| sandbox.run(&format!("check mods/{name}.pack --game {game} --format json"));
+        assert_eq!(check("Fast").findings(), ["Fast.pack:1 error[slow]"]);
+        assert_eq!(check("Rich").findings(), ["Rich.pack:1 error[poor]"; 2]);
+    }
 }
 
 #[test]
@@ -367,4 +389,28 @@ fn only_the_games_maker_is_advised_to_edit_the_game_file() {
 
     sandbox.write("Cellar/loot.csv", "id,weight\ntail,1\n");
     sandbox.run("check Cellar").says("add the field to the game file");
+}
+
+#[test]
+fn a_mods_table_file_that_no_pattern_takes_is_a_warning() {
+    let sandbox = cellar();
+    sandbox.write("Cellar/keys.json", "{}").run("pack Cellar").exits(0);
+    sandbox.write("M/modpacker.toml", "game = 'Cellar'\n[files]\n'credits.json' = 'text'");
+    for path in ["keys.json", "credits.json", "talk/king.json", "art/rats.json"] {
+        sandbox.write(&format!("M/{path}"), "{}");
+    }
+    sandbox.write("M/art/rats.png", png(2, &[RED])).write("M/rats.toml", "[rat]\nhp = 7");
+    assert_eq!(sandbox.run("check M --format json").findings(), [""; 0]);
+
+    for (path, patterns) in [
+        ("hints.toml", "patterns: `hints.csv`\n"),
+        ("data/rats.yaml", "patterns: `rats.*`\n"),
+        ("data/storm.csv", "`hints.csv`, `loot.*` or `rats.*`"),
+        ("storm.json", "`hints.csv`, `loot.*` or `rats.*`"),
+    ] {
+        sandbox.write(&format!("M/{path}"), "a\n").run("check M").exits(0).says(patterns);
+        let expected = format!("{path}:1 warning[unread-rows]");
+        assert_eq!(sandbox.run("check M --format json").findings(), [expected]);
+        sandbox.remove(&format!("M/{path}"));
+    }
 }

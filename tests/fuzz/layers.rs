@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use modpacker_format::internal::{Blob, Entries, Extras, LayersInside, Writer, encode, part};
+use modpacker_format::internal::{Blob, Entries, Extras, LayersExt, Writer, encode, part};
 use modpacker_format::{Hash, Layers, Value};
 
 const GAME: &[u8] = include_bytes!("../fixtures/format-3/Mere-1.0.0.pack");

@@ -7,7 +7,7 @@ use modpacker_core::{
     Changes, Compiled, Content, Context, Entry, FileId, Folder, Loader, Memo, Resolved, Scripts,
     Source, Span,
 };
-use modpacker_format::internal::{LayersInside, Needs};
+use modpacker_format::internal::{LayersExt, Needs};
 use modpacker_lang::Translations;
 use rayon::prelude::*;
 
@@ -100,9 +100,9 @@ impl<'a> Compilation<'a> {
     }
 }
 
-/// On other `neighbours` than the mod's own.
+/// On other `external_records` than the mod's own.
 pub(crate) fn compile_on(
-    neighbours: &DependencyRecords,
+    external_records: &DependencyRecords,
     compilation: Compilation,
 ) -> Result<(CheckOutput, Model), Error> {
     let Summary { game: Some(game), files, config, .. } = compilation.summary else {
@@ -129,7 +129,7 @@ pub(crate) fn compile_on(
         model.finding_sources.has_languages = context.wants_texts || !output.languages.is_empty();
         (output, Model { translations, translated, ..model })
     };
-    let ((output, model), sources) = with_context(neighbours, compilation, compile)?;
+    let ((output, model), sources) = with_context(external_records, compilation, compile)?;
 
     // One that was not read may still be asked for.
     let kept = |source: Option<_>| if source.is_some() { source.into() } else { OnceLock::new() };
@@ -139,20 +139,21 @@ pub(crate) fn compile_on(
 /// Hands `work` what the mod's game may look at, and the findings about the config. Also gives the
 /// text of each file that was read. The game must be known.
 pub(crate) fn with_context<T>(
-    neighbours: &DependencyRecords,
+    external_records: &DependencyRecords,
     Compilation { summary, memo, purpose, progress, skipped, language }: Compilation,
     work: impl FnOnce(&Context, Vec<crate::Finding>) -> T,
 ) -> Result<(T, Sources), Error> {
     let Summary { config, files, left_out, .. } = summary;
     let game = summary.game.as_deref().ok_or_else(|| summary.not_a_mod())?;
-    let mut of_config = neighbours.findings.clone();
+    let mut of_config = external_records.findings.clone();
     let loader = CheckedLoader { progress, ..CheckedLoader::of(files) };
     let mut entries = loader.entries();
     declare_kinds(&mut entries, config, game, &mut of_config);
 
     let folder = Folder::new(game.schema(), entries, left_out, config.encoding, &loader, memo);
     let (mut known, signatures) = known_ids(config, game, &summary.games, &mut of_config);
-    for (kind, ids) in neighbours.below.iter().flat_map(|below| below.layers.merged().known()) {
+    for (kind, ids) in external_records.below.iter().flat_map(|below| below.layers.merged().known())
+    {
         known.entry(kind.clone()).or_default().extend(ids.iter().cloned());
     }
 
@@ -162,9 +163,9 @@ pub(crate) fn with_context<T>(
         schema: game.schema(),
         folder: &folder,
         base: base.as_ref(),
-        neighbours: &neighbours.all,
-        base_records: &neighbours.of_base,
-        below: neighbours.below.as_ref(),
+        external_records: &external_records.all,
+        base_records: &external_records.of_base,
+        below: external_records.below.as_ref(),
         known: &known,
         signatures: &signatures,
         is_for_playing: purpose == Purpose::Play,

@@ -129,12 +129,12 @@ impl Analysis {
         let Some(schema) = self.summary.schema() else { return Vec::new() };
         let listed = schema.ids.get(kind.name).into_iter().flat_map(|list| &list.ids);
         let forms = schema.vocabularies.get(kind.name).into_iter().flat_map(|it| it.forms.keys());
-        let neighbours =
+        let external_records =
             self.summary.dependencies.iter().filter_map(|it| it.records().all.get(kind.name));
         let known = self.summary.config.known.iter().filter(|(name, _)| name.value == kind.name);
         let all = known
             .flat_map(|(_, ids)| ids)
-            .chain(neighbours.flat_map(|ids| ids.keys()))
+            .chain(external_records.flat_map(|ids| ids.keys()))
             .chain(listed)
             .chain(forms);
         all.map(String::as_str).filter(|id| !id.contains('*')).collect()

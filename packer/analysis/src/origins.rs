@@ -3,7 +3,7 @@
 
 use modpacker_core::{Span, StoredRecord};
 use modpacker_format::Value;
-use modpacker_format::internal::{LayersInside, RecordChange};
+use modpacker_format::internal::{LayersExt, RecordChange};
 
 use crate::Analysis;
 

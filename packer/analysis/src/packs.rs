@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_core::{Registry, loose};
-use modpacker_format::internal::{
-    self, LayerInside, Needs, is_in_range, is_pack_name, version_order,
-};
+use modpacker_format::internal::{self, LayerExt, Needs, is_in_range, is_pack_name, version_order};
 use modpacker_format::{Error, Layer, Pack};
 use modpacker_tables::is_table_file;
 

@@ -167,9 +167,9 @@ pub fn every(games: &Registry) -> impl Iterator<Item = (&'static Rule, Option<&d
     all.into_iter()
 }
 
-/// "warning or note": the [severities](Schema::severities) of `rule` in a game.
+/// "warning or note": the [severities](Rule::severities_in) of `rule` in a game.
 pub fn severities_in(schema: &Schema, rule: &Rule) -> String {
-    Vec::from_iter(schema.severities(rule).iter().map(|it| it.as_str())).join(" or ")
+    Vec::from_iter(rule.severities_in(schema).iter().map(|it| it.as_str())).join(" or ")
 }
 
 /// The same for each game that `rule` holds in, with the titles of the games that agree.

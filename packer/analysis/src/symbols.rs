@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use foldhash::{HashMap, HashSet};
 use modpacker_core::index::FILES;
 use modpacker_core::schema::Role;
-use modpacker_core::{Occurrence, Span, Spelling, a, fold, nearest, shown};
+use modpacker_core::{Occurrence, Span, Spelling, fold, nearest, shown, with_article};
 
 use crate::{Analysis, Error, Kind};
 
@@ -150,7 +150,10 @@ impl Analysis {
             }
             None => String::new(),
         };
-        Err(Error::Input(format!("the mod neither defines nor names {} `{quoted}`{hint}", a(noun))))
+        Err(Error::Input(format!(
+            "the mod neither defines nor names {} `{quoted}`{hint}",
+            with_article(noun)
+        )))
     }
 
     /// Its definition first, and then its other uses in order of place.

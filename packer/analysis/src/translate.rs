@@ -6,7 +6,7 @@ use modpacker_lang::Update;
 
 use crate::check_output::CheckOutput;
 use crate::compile::{Compilation, with_context};
-use crate::translations::{refuse_game_without_texts, with_target};
+use crate::translations::{refuse_game_without_texts, with_project};
 use crate::{Created, Edited, Error, Finding, Place, Progress, Purpose, Summary, Vfs, Workspace};
 
 /// What `translate` is to write. The file is either `edited` or `created`, or else stays as it is.
@@ -49,7 +49,7 @@ pub fn plan_translation(
         }
 
         let name = summary.config.name.clone().map(|it| it.value).or(name.map(|it| it.0));
-        let update = with_target((context, &texts), &**game, &summary.config, |target| {
+        let update = with_project((context, &texts), &**game, &summary.config, |target| {
             modpacker_lang::update(target, language, name.as_ref().unwrap_or(&summary.name), all)
         });
         match update {

@@ -23,7 +23,7 @@ pub(crate) fn has_language_files<'a>(mut paths: impl Iterator<Item = &'a str>) -
     paths.any(|path| language_of_file(path).is_some())
 }
 
-pub(crate) fn with_target<T>(
+pub(crate) fn with_project<T>(
     (context, texts): (&Context, &Texts),
     game: &dyn Game,
     config: &Config,
@@ -41,7 +41,7 @@ pub(crate) fn check(
     config: &Config,
     language: Option<&str>,
 ) -> (Translations, TranslatedFiles) {
-    with_target(read, game, config, |target| {
+    with_project(read, game, config, |target| {
         let translations = modpacker_lang::check(target, language);
         let Some(language) = language else { return (translations, TranslatedFiles::default()) };
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use modpacker_analysis::{Error, NamedGame, Options, Purpose, config};
 use modpacker_build::render::printable;
 use modpacker_core::plural;
-use modpacker_format::internal::LayersInside;
+use modpacker_format::internal::LayersExt;
 use modpacker_format::{Collision, Layers, Value};
 use modpacker_pipeline::{DiskVfs, is_in_zip};
 use serde_json::json;

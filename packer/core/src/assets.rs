@@ -8,7 +8,7 @@ use super::rules::{
 };
 use super::{
     CascadeHint, Content, Context, Damage, Entry, FileId, FileUse, Finding, Format, Reading, Span,
-    a, capitalised, has_extension, is_rare_picture,
+    capitalised, has_extension, is_rare_picture, with_article,
 };
 use crate::schema::{Media, Severity};
 
@@ -154,7 +154,7 @@ fn whole_but_odd(entry: &Entry, format: Format, is_unfamiliar: bool, at: Span) -
             Some(misnamed(&format!("Ogg {}", capitalised(codec)), "Ogg Vorbis"))
         }
         (Content::Audio { extra_streams, .. }, _) if !extra_streams.is_empty() => {
-            let extra = a(&format!("extra stream ({})", extra_streams.join(", ")));
+            let extra = with_article(&format!("extra stream ({})", extra_streams.join(", ")));
             let finding = EXTRA_STREAM.at(at, format!("`{path}` holds {extra} beside its audio"));
             Some(finding.help("this is often cover art: export the audio alone"))
         }

@@ -10,7 +10,7 @@ use crate::schema::Schema;
 
 /// The records of the mods that this one depends on, by table and id. For a game file, a record's
 /// fields are there only if a check reads them, and the kind `files` has the paths that ship.
-pub type Neighbours = BTreeMap<String, BTreeMap<String, Value>>;
+pub type ExternalRecords = BTreeMap<String, BTreeMap<String, Value>>;
 
 /// All that a game may look at.
 #[derive(Clone, Copy)]
@@ -20,9 +20,9 @@ pub struct Context<'a, 's> {
     /// The game's own folder, from `--base`. Its pictures and sounds are not probed.
     pub base: Option<&'a Folder<'a>>,
     /// The records of the dependencies and of `base`.
-    pub neighbours: &'a Neighbours,
+    pub external_records: &'a ExternalRecords,
     /// Those of `base` alone.
-    pub base_records: &'a Neighbours,
+    pub base_records: &'a ExternalRecords,
     /// `None` unless this is a mod of a game that has a game file.
     pub below: Option<&'a Below>,
     /// `[known]`: more base-game ids, by kind.
@@ -47,7 +47,7 @@ impl<'a, 's> Context<'a, 's> {
             schema,
             folder,
             base: None,
-            neighbours: const { &BTreeMap::new() },
+            external_records: const { &BTreeMap::new() },
             base_records: const { &BTreeMap::new() },
             below: None,
             known: const { &BTreeMap::new() },
@@ -61,14 +61,14 @@ impl<'a, 's> Context<'a, 's> {
     }
 
     /// The records of `table` in the mods that this one depends on.
-    pub fn neighbours(&self, table: &str) -> impl Iterator<Item = (&String, &Value)> {
-        self.neighbours.get(table).into_iter().flatten()
+    pub fn external_records(&self, table: &str) -> impl Iterator<Item = (&String, &Value)> {
+        self.external_records.get(table).into_iter().flatten()
     }
 
     /// Whether `id` is known to exist outside the mod.
     pub fn exists_elsewhere(&self, kind: &str, id: &str) -> bool {
         let lists = [self.schema.ids.get(kind).map(|list| &list.ids), self.known.get(kind)];
         lists.into_iter().flatten().flatten().any(|known| known == id)
-            || self.neighbours.get(kind).is_some_and(|ids| ids.contains_key(id))
+            || self.external_records.get(kind).is_some_and(|ids| ids.contains_key(id))
     }
 }

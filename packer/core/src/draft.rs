@@ -5,7 +5,9 @@ use modpacker_format::Value;
 use super::checks::{bad_range, choice, out_of_range};
 use super::rules::{MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD};
 use super::spelling::miscased;
-use super::{CascadeHint, Finding, Findings, Record, Reference, Span, a, nearest, plural, shown};
+use super::{
+    CascadeHint, Finding, Findings, Record, Reference, Span, nearest, plural, shown, with_article,
+};
 use crate::schema::{FieldSet, Schema, Severity, Table, TypeName};
 
 /// Only the built-in games have drafts, and their schemas stay for good.
@@ -69,7 +71,7 @@ impl Draft {
             findings.push(miscased(name, real, at));
             return Some(Key::of(self.schema, real));
         }
-        let message = format!("{} has no field `{}`", a(self.noun), shown(name));
+        let message = format!("{} has no field `{}`", with_article(self.noun), shown(name));
         findings.push(UNKNOWN_FIELD.at(at, message).suggest(meant));
         None
     }

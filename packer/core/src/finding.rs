@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{FileId, Name, Span, nearest, one_of, plural, shown};
 use crate::intern;
-use crate::schema::Severity;
+use crate::schema::{Schema, Severity};
 
 /// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
 #[derive(Debug, PartialEq, Eq)]
@@ -42,6 +42,11 @@ impl Rule {
             }))
         };
         known.entry((name, severity, doc)).or_insert_with(new)
+    }
+
+    /// Each severity that its findings can have in a game, the usual one first.
+    pub fn severities_in<'a>(&self, schema: &'a Schema) -> &'a [Severity] {
+        schema.settings.severities.get(self.name).map_or(self.severities, Vec::as_slice)
     }
 
     /// What is wrong, and then why it matters and how to fix it.

@@ -4,7 +4,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::tree::{Kind, Member, Node};
-use crate::{Findings, Rule, Span, a, one_of, shown};
+use crate::{Findings, Rule, Span, one_of, shown, with_article};
 
 pub enum Shape {
     Text,
@@ -151,7 +151,7 @@ impl Checker<'_> {
                 Some(ty) if section.has_type(ty) => format!("write `{{ type = \"{ty}\" }}`"),
                 _ => format!("give it {}", one_of(section.keys.iter().take(3).map(|key| key.name))),
             };
-            let message = format!("{} needs keys of its own", a(section.noun));
+            let message = format!("{} needs keys of its own", with_article(section.noun));
             return self.findings.push(self.rule.at(node.span, message).help(help));
         };
 
@@ -159,7 +159,8 @@ impl Checker<'_> {
         let mut misspelt = Vec::new();
         for Member { name, at, value } in members {
             let Some(key) = section.key(name) else {
-                let message = format!("{} has no key `{}`", a(section.noun), shown(name));
+                let message =
+                    format!("{} has no key `{}`", with_article(section.noun), shown(name));
                 let names = section.keys.iter().map(|key| key.name);
                 let finding = self.rule.at(*at, message).suggest_among(name, names);
                 misspelt.extend(finding.meant.clone());

@@ -52,7 +52,7 @@ mod words;
 pub use changes::{Below, Changes, FilesBelow, WrittenAt};
 pub use conclude::{Compiled, Logic, Scripts, conclude, conclude_part};
 pub use content::{Alpha, Content, Format, is_rare_picture};
-pub use context::{Context, Neighbours};
+pub use context::{Context, ExternalRecords};
 pub use damage::Damage;
 pub use draft::Draft;
 pub use edit::{Edit, as_saved, edited, edited_in};
@@ -83,5 +83,6 @@ pub use stored::{RowWriter, StoredRecord, encode_block, encode_block_of_maps};
 pub use suggest::{Suggester, nearest};
 pub use texts::{Embed, SheetTranslation, Text, TextStorage, TextSyntax, Texts, too_long};
 pub use words::{
-    a, capitalised, counted, one_of, plural, shell_word, shortened, shown, singular, size,
+    capitalised, counted, one_of, plural, shell_word, shortened, shown, singular, size,
+    with_article,
 };

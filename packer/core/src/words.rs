@@ -39,7 +39,7 @@ pub fn singular(words: &str) -> String {
 }
 
 /// "a sprite", "an event", "a unit".
-pub fn a(noun: &str) -> String {
+pub fn with_article(noun: &str) -> String {
     let lower = noun.to_lowercase();
     let starts = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
     let is_vowel = starts(&["a", "e", "i", "o", "u", "hour", "hono", "heir"])

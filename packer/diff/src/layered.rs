@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use modpacker_analysis::packs::is_mod;
-use modpacker_format::internal::{self, LayerInside, LayersInside, load_order};
+use modpacker_format::internal::{self, LayerExt, LayersExt, load_order};
 use modpacker_format::{Error, Hash, Layers, Value};
 
 use crate::Release;

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use modpacker_analysis::layout::Contents;
 use modpacker_analysis::{Analysis, Shipped};
 use modpacker_core::schema::Role;
-use modpacker_format::internal::LayerInside;
+use modpacker_format::internal::LayerExt;
 
 use crate::release::{Release, Scripts};
 

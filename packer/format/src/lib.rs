@@ -99,7 +99,7 @@ pub use layers::{
 pub use manifest::Manifest;
 pub use pack::Pack;
 #[cfg(feature = "patch")]
-pub use patch::{Applied, Outcome, Patch};
+pub use patch::{Applied, Patch, PatchOutcome};
 pub use path::ModPath;
 #[cfg(feature = "signatures")]
 pub use signature::PublicKey;

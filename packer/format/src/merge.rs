@@ -441,7 +441,7 @@ fn changed_amount(operation: Operation, old: &Value, by: &Value, is_whole: bool)
         _ => return None,
     };
 
-    let result = as_by_hand(result);
+    let result = round_decimal(result);
     if !result.is_finite() {
         return None;
     }
@@ -453,6 +453,6 @@ fn changed_amount(operation: Operation, old: &Value, by: &Value, is_whole: bool)
 }
 
 /// A result as a person would work it out, for whom 0.1 and 0.2 make 0.3.
-pub fn as_by_hand(result: f64) -> f64 {
+pub fn round_decimal(result: f64) -> f64 {
     if result.fract() == 0.0 { result } else { format!("{result:.14e}").parse().unwrap_or(result) }
 }

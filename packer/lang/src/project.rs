@@ -8,7 +8,7 @@ use modpacker_core::{
     CodePage, Context, Encoding, FileId, Finding, PSEUDO, Span, Text, TextStorage, TextSyntax,
     Texts, too_long,
 };
-use modpacker_format::internal::{LayersInside, fallbacks};
+use modpacker_format::internal::{LayersExt, fallbacks};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::messages::Message;

@@ -9,7 +9,7 @@ use modpacker_analysis::{
 };
 use modpacker_core::schema::{Schema, Severity, Table};
 use modpacker_core::{Source, has_extension, plural, shown};
-use modpacker_format::internal::LayersInside;
+use modpacker_format::internal::LayersExt;
 use modpacker_format::{Hash, Layer, Layers, Value};
 use modpacker_tables::LDTK_NOTICE;
 use modpacker_tables::codegen::lists::{List, fits_ldtk, ldtk_enums, lists, tiled_types};
@@ -104,7 +104,7 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
     } else if has_extension(OTHER_LANGUAGES) {
         return Err(Error::Usage(format!(
             "`{}` is in a language that `codegen` does not write: it writes .rs, .cs and .ts, \
-             and any other language can read the tables as JSON, with `json` under `[shipping]`",
+             and any other language can read the tables as JSON, with `json_folder` under `[shipping]`",
             out.display()
         )));
     } else {

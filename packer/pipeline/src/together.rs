@@ -10,7 +10,7 @@ use modpacker_analysis::{
     Checked, Error, Finding, IoContext, NamedGame, Options, Summary, Verdict, Vfs, game_file,
 };
 use modpacker_format::Layer;
-use modpacker_format::internal::{LayerInside, folder_order};
+use modpacker_format::internal::{LayerExt, folder_order};
 
 use crate::checking::{Aborted, open_workspace};
 use crate::disk::DiskVfs;

@@ -3,7 +3,7 @@
 use modpacker_core::rules::{FAILED_CHANGE, OVER_LIMIT, REPEATED_FIELD, UNKNOWN_FIELD, WRONG_TYPE};
 use modpacker_core::schema::{ChangeWord, Field, Severity, Table, Type};
 use modpacker_core::tree::{Kind, Member, Node};
-use modpacker_core::{Name, Span, a, shown};
+use modpacker_core::{Name, Span, shown, with_article};
 use modpacker_format::Value;
 use modpacker_format::internal::{Change, Operation, weight};
 
@@ -61,7 +61,7 @@ impl Directives {
             directives.empty_parent = parents.filter(|it| it.text() == Some("")).map(|it| it.span);
         }
         for (name, at) in &mut directives.parents {
-            let tables = [&[table.name.to_owned()], &source.parents[..]].concat();
+            let tables = [&[table.name.to_owned()], &source.parent_tables[..]].concat();
             *name = binder.renamed_id(&tables, name, *at).map_or(name.clone(), Name::from);
         }
 
@@ -82,8 +82,10 @@ impl Directives {
                     if source.inherit.is_none()
                         && (names_record(member) || flag(member, binder)) =>
                 {
-                    let message =
-                        format!("{} has no parent, so it has no templates", a(&table.noun));
+                    let message = format!(
+                        "{} has no parent, so it has no templates",
+                        with_article(&table.noun)
+                    );
                     let finding = FAILED_CHANGE.at(member.at, message).severity(Severity::Error);
                     let help = binder.author.advice(
                         "give the table `inherit` in the game file",
@@ -174,7 +176,7 @@ impl Directives {
             return binder.findings.push(WRONG_TYPE.at(value.span, message).help(help));
         };
 
-        let written = binder.members(&table.fields, &|| a(&table.noun), members);
+        let written = binder.members(&table.fields, &|| with_article(&table.noun), members);
         for (position, ((name, field), node)) in table.fields.iter().zip(written.values).enumerate()
         {
             let Some(node) = node.filter(|node| !node.is_null()) else { continue };
@@ -236,7 +238,8 @@ impl Directives {
                 continue;
             }
 
-            let message = format!("{} has no field `{}`", a(&table.noun), shown(&path[0]));
+            let message =
+                format!("{} has no field `{}`", with_article(&table.noun), shown(&path[0]));
             let known = table.fields.keys().map(String::as_str);
             binder.findings.push(UNKNOWN_FIELD.at(at, message).suggest_among(&path[0], known));
         }

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 use modpacker_core::adding::Addable;
 use modpacker_core::schema::{Table, Type};
-use modpacker_core::{Neighbours, Span, a, fold, one_of, shown, stem};
+use modpacker_core::{ExternalRecords, Span, fold, one_of, shown, stem, with_article};
 
 use crate::{Analysis, Kind};
 
 /// The records of all that the mod builds on.
-pub(super) fn neighbours(analysis: &Analysis) -> &Neighbours {
-    static NONE: Neighbours = Neighbours::new();
+pub(super) fn external_records(analysis: &Analysis) -> &ExternalRecords {
+    static NONE: ExternalRecords = ExternalRecords::new();
     analysis.summary.dependencies.as_ref().map_or(&NONE, |it| &it.records().all)
 }
 
@@ -52,7 +52,8 @@ impl<'a> Ids<'a> {
         let earlier = table.source.iter().flat_map(|source| source.renamed.keys());
         let of_game = listed.chain(known.flat_map(|(_, ids)| ids)).chain(earlier);
         let of_game = of_game.chain(&table.reserved).map(|id| (fold(id), Owner::Game));
-        let theirs = neighbours(analysis).get(table.name).into_iter().flat_map(|it| it.keys());
+        let theirs =
+            external_records(analysis).get(table.name).into_iter().flat_map(|it| it.keys());
         let own = analysis.records().table(table.name).iter();
         let taken: HashMap<_, _> = of_game
             .chain(theirs.map(|id| (fold(id), Owner::Neighbour)))
@@ -102,7 +103,7 @@ impl<'a> Ids<'a> {
     }
 
     fn check(&self, id: &str) -> Result<(), String> {
-        let noun = a(&self.table.noun);
+        let noun = with_article(&self.table.noun);
         if self.are_positions() {
             return Err(format!("{noun} is known by its position, and has no id: give `next`"));
         }
@@ -140,7 +141,10 @@ impl<'a> Ids<'a> {
     /// removed. Where there is none, the lowest free one.
     pub(super) fn take_next(&mut self) -> Result<String, String> {
         if !self.are_numbers() {
-            return Err(format!("the id of {} is no number: give one", a(&self.table.noun)));
+            return Err(format!(
+                "the id of {} is no number: give one",
+                with_article(&self.table.noun)
+            ));
         }
 
         let (first, last) = self.numbers.clone().into_inner();

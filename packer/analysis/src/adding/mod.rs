@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use modpacker_core::adding::{Addable, Addition, ModFile, Request};
-use modpacker_core::{Content, Game, Piece, a, fold, loose, nearest, shown, singular};
+use modpacker_core::{Content, Game, Piece, fold, loose, nearest, shown, singular, with_article};
 use modpacker_format::{ModPath, Value};
 
 pub use self::offers::{Offer, offers};
@@ -53,7 +53,7 @@ pub fn plan_addition(
 
     let kind = kind_named(kind, game)?;
     let refusal = |why: String| {
-        let noun = a(&kind.table.noun);
+        let noun = with_article(&kind.table.noun);
         Error::Input(format!("will not add {noun} for `{}`: {why}", shown(what)))
     };
     let subjects = Subjects::typed(what, kind, analysis, workspace.vfs()).map_err(refusal)?;
@@ -101,7 +101,7 @@ fn write(
             subjects: &all,
             files: &files_of(analysis),
             records: analysis.records(),
-            neighbours: ids::neighbours(analysis),
+            external_records: ids::external_records(analysis),
             example: example(kind.table.name, analysis),
             named_in,
         })?;

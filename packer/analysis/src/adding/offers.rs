@@ -3,7 +3,7 @@
 use modpacker_core::adding::{Addable, Insertion};
 use modpacker_core::rules::UNUSED_FILE;
 use modpacker_core::schema::Role;
-use modpacker_core::{Occurrence, Spelling, a};
+use modpacker_core::{Occurrence, Spelling, with_article};
 
 use super::subjects::{Subjects, fits};
 use super::write;
@@ -33,7 +33,7 @@ pub fn offers(finding: &Finding, analysis: &Analysis) -> Vec<Offer> {
 
     if *finding.rule == UNUSED_FILE {
         let for_file = |kind: Addable| {
-            let title = format!("Add {} for this file", a(&kind.table.noun));
+            let title = format!("Add {} for this file", with_article(&kind.table.noun));
             offer(kind, Subjects::of_file(file, kind, analysis), title)
         };
         let fitting = kinds.into_iter().filter(|kind| fits(file, *kind));

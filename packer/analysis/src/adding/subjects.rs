@@ -7,7 +7,8 @@ use modpacker_core::adding::{Addable, Asset, NEXT, Subject, takes_file};
 use modpacker_core::index::FILES;
 use modpacker_core::schema::{ANIMATIONS, FRAMES};
 use modpacker_core::{
-    Content, FileId, Format, Link, Occurrence, StoredRecord, a, fold, is_for_people, plural, stem,
+    Content, FileId, Format, Link, Occurrence, StoredRecord, fold, is_for_people, plural, stem,
+    with_article,
 };
 
 use super::ids::{Ids, as_id};
@@ -199,7 +200,7 @@ fn wanted_file(kind: Addable) -> String {
     let Some(wanted) = kind.file.map(|key| key.field.file()) else { return "an id".into() };
     let noun = match (&wanted.extension, wanted.media) {
         (Some(extension), _) => format!("a `.{}` file", extension.trim_start_matches('.')),
-        (None, Some(media)) => a(&format!("{} file", media.as_str())),
+        (None, Some(media)) => with_article(&format!("{} file", media.as_str())),
         (None, None) => "a file of art".into(),
     };
     match &wanted.folder {

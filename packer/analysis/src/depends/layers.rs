@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use modpacker_core::index::FILES;
 use modpacker_core::schema::{FRAMES, Schema};
-use modpacker_core::{Below, Game, Neighbours, fold};
-use modpacker_format::internal::{LayerInside, LayersInside, load_order};
+use modpacker_core::{Below, ExternalRecords, Game, fold};
+use modpacker_format::internal::{LayerExt, LayersExt, load_order};
 use modpacker_format::{Error, Layer, Layers, Value};
 
 use super::files::FolderFiles;
@@ -111,23 +111,27 @@ pub fn stack(mut layers: Vec<Layer>, schema: &Schema) -> Result<Layers, Error> {
 
 impl DependencyRecords {
     pub(crate) fn on(below: Below, schema: &Schema) -> Result<Self, Error> {
-        Ok(Self { all: neighbours(&below.layers, schema)?, below: Some(below), ..Self::default() })
+        Ok(Self {
+            all: external_records(&below.layers, schema)?,
+            below: Some(below),
+            ..Self::default()
+        })
     }
 }
 
 /// A game file's tables may be large, and little of them is looked at.
-fn neighbours(layers: &Layers, schema: &Schema) -> Result<Neighbours, Error> {
+fn external_records(layers: &Layers, schema: &Schema) -> Result<ExternalRecords, Error> {
     let own = schema.tables.values().filter(|table| !table.is_of_atlases());
     let named = BTreeSet::from_iter(own.flat_map(modpacker_tables::named_tables));
 
-    let mut neighbours = Neighbours::new();
+    let mut external_records = ExternalRecords::new();
     for name in layers.tables() {
         let source = schema.tables.get(name).and_then(|table| table.source.as_ref());
         if source.is_some_and(|source| source.is_read_back) {
-            neighbours.insert(name.into(), layers.records(name)?.into_iter().collect());
+            external_records.insert(name.into(), layers.records(name)?.into_iter().collect());
         } else if named.contains(name) {
             let ids = layers.ids(name)?.into_iter();
-            neighbours.insert(name.into(), ids.map(|id| (id, Value::Null)).collect());
+            external_records.insert(name.into(), ids.map(|id| (id, Value::Null)).collect());
         }
     }
 
@@ -135,10 +139,16 @@ fn neighbours(layers: &Layers, schema: &Schema) -> Result<Neighbours, Error> {
     let has_atlases = schema.game_file.as_ref().is_some_and(|file| !file.atlases.is_empty());
     let pictures = if has_atlases { layers.ids(FRAMES)? } else { Vec::new() };
     let paths = pictures.iter().map(String::as_str).chain(layers.paths().map(|path| path.as_str()));
-    add_paths(paths, &mut neighbours);
-    Ok(neighbours)
+    add_paths(paths, &mut external_records);
+    Ok(external_records)
 }
 
-pub(super) fn add_paths<'a>(paths: impl Iterator<Item = &'a str>, neighbours: &mut Neighbours) {
-    neighbours.entry(FILES.into()).or_default().extend(paths.map(|path| (fold(path), path.into())));
+pub(super) fn add_paths<'a>(
+    paths: impl Iterator<Item = &'a str>,
+    external_records: &mut ExternalRecords,
+) {
+    external_records
+        .entry(FILES.into())
+        .or_default()
+        .extend(paths.map(|path| (fold(path), path.into())));
 }

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use modpacker_core::{Below, Folder, Game, Neighbours, Registry};
-use modpacker_format::internal::{self, LayerInside, Needs};
+use modpacker_core::{Below, ExternalRecords, Folder, Game, Registry};
+use modpacker_format::internal::{self, LayerExt, Needs};
 use modpacker_format::{Error, Hash, Layer, Pack};
 
 pub(crate) use self::files::LayerFiles;
@@ -35,8 +35,8 @@ pub(crate) struct Dependencies {
 #[derive(Default)]
 pub(crate) struct DependencyRecords {
     /// Those of the dependencies and of the base.
-    pub all: Neighbours,
-    pub of_base: Neighbours,
+    pub all: ExternalRecords,
+    pub of_base: ExternalRecords,
     pub below: Option<Below>,
     pub findings: Vec<Finding>,
 }
@@ -175,24 +175,28 @@ fn is_too_old(game: &Layer) -> bool {
     internal::format(&game.pack()) < 3
 }
 
-fn add_folder(folder: &UncheckedFolder, game: &dyn Game, neighbours: &mut Neighbours) {
+fn add_folder(folder: &UncheckedFolder, game: &dyn Game, external_records: &mut ExternalRecords) {
     if game.schema().settings.loads_any_file {
-        add_paths(folder.files.iter().map(|file| file.path.as_str()), neighbours);
+        add_paths(folder.files.iter().map(|file| file.path.as_str()), external_records);
     }
     for record in folder.compile(game).resolved.records().iter() {
-        let table = neighbours.entry(record.table.into()).or_default();
+        let table = external_records.entry(record.table.into()).or_default();
         table.insert(record.id.to_string(), record.fields().into());
     }
 }
 
-fn add_pack(vfs: &dyn Vfs, path: &Path, neighbours: &mut Neighbours) -> Result<(), Error> {
+fn add_pack(
+    vfs: &dyn Vfs,
+    path: &Path,
+    external_records: &mut ExternalRecords,
+) -> Result<(), Error> {
     let mut pack = Pack::new(vfs.open(path)?)?;
     if pack.game() == "files" {
-        add_paths(pack.paths().map(|path| path.as_str()), neighbours);
+        add_paths(pack.paths().map(|path| path.as_str()), external_records);
     }
     for name in Vec::from_iter(pack.tables().map(String::from)) {
         let records = pack.records(&name)?;
-        neighbours.entry(name).or_default().extend(records);
+        external_records.entry(name).or_default().extend(records);
     }
     Ok(())
 }

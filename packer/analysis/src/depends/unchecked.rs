@@ -86,7 +86,7 @@ impl UncheckedFolder {
     ) -> (Compiled, Translations, FolderFiles) {
         let folder = self.folder(game);
         let context = Context {
-            neighbours: &on.all,
+            external_records: &on.all,
             base_records: &on.of_base,
             below: on.below.as_ref(),
             wants_texts: has_language_files(self.paths().into_iter()),

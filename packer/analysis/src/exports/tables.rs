@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use modpacker_core::schema::Table;
-use modpacker_format::internal::{LayersInside, number_order};
+use modpacker_format::internal::{LayersExt, number_order};
 use modpacker_format::{Error, Layers, Value};
 use modpacker_tables::codegen::table_schemas;
 use rayon::prelude::*;

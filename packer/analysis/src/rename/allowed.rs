@@ -2,7 +2,7 @@
 
 use modpacker_core::index::FILES;
 use modpacker_core::schema::Role;
-use modpacker_core::{a, fold, shown};
+use modpacker_core::{fold, shown, with_article};
 
 use crate::Analysis;
 use crate::kind::Kind;
@@ -33,13 +33,13 @@ pub(super) fn check_names(
     {
         return Err(format!(
             "the id of {} is a number from {} to {}",
-            a(kind.noun),
+            with_article(kind.noun),
             limits.start(),
             limits.end()
         ));
     }
     if kind.table.is_some_and(|(_, table)| table.fixed_ids) {
-        return Err(format!("you cannot choose the id of {}", a(kind.noun)));
+        return Err(format!("you cannot choose the id of {}", with_article(kind.noun)));
     }
 
     let listed = analysis.summary.schema().and_then(|schema| schema.ids.get(kind.name));

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{Spelling, a, fold, shown};
+use modpacker_core::{Spelling, fold, shown, with_article};
 use modpacker_lang::rules::STALE_TRANSLATION;
 
 use super::Rename;
@@ -39,13 +39,13 @@ pub(super) fn compare(
     if has == 0 || rename.left.is_empty() && has != had {
         return Err(format!(
             "the game would not read that as {}'s name in every place",
-            a(kind.noun)
+            with_article(kind.noun)
         ));
     }
 
     let count = |analysis: &Analysis| analysis.table(kind.name).len();
     if kind.table.is_some() && count(before) != count(after) {
-        return Err(format!("it would split {} in two, or join two", a(kind.noun)));
+        return Err(format!("it would split {} in two, or join two", with_article(kind.noun)));
     }
     Ok(())
 }
@@ -57,7 +57,7 @@ pub(super) fn finds_as_much(before: &Analysis, after: &Analysis) -> bool {
 }
 
 pub(super) fn causes(finding: &Finding) -> String {
-    let severity = a(finding.severity.as_str());
+    let severity = with_article(finding.severity.as_str());
     format!("it would cause {severity} at {}: {}", finding.at.brief(), finding.message)
 }
 

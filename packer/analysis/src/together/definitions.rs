@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::shown;
 use modpacker_format::Value;
-use modpacker_format::internal::LayerInside;
+use modpacker_format::internal::LayerExt;
 
 use super::{Found, Member, unreadable};
 use crate::Error;

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_format::Layer;
-use modpacker_format::internal::{LayerInside, Needs};
+use modpacker_format::internal::{LayerExt, Needs};
 
 pub use self::loading::conflicts;
 use crate::game_file::relative;
@@ -104,9 +104,9 @@ pub fn check(
     let Some(built_in) = games.get(&title).filter(|game| !game.schema().settings.loads_any_file)
     else {
         return if as_one_order {
-            loading::in_one_order(members, game)
+            loading::in_one_order(members, game, games)
         } else {
-            loading::each_alone(members, game)
+            loading::each_alone(members, game, games)
         };
     };
     if !as_one_order {

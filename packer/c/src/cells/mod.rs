@@ -7,7 +7,7 @@ mod writer;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use modpacker_format::internal::LayersInside;
+use modpacker_format::internal::LayersExt;
 
 use self::writer::{Buffers, Writer};
 use crate::boundary::{give, text};

@@ -11,7 +11,8 @@ use modpacker_format::Value;
 pub use self::addition::{Addition, Insertion, indent_at, line_at};
 use crate::schema::{FileType, Schema, Table};
 use crate::{
-    Content, FileId, Format, Key, Neighbours, Piece, Records, StoredRecord, capitalised, fold, stem,
+    Content, ExternalRecords, FileId, Format, Key, Piece, Records, StoredRecord, capitalised, fold,
+    stem,
 };
 
 /// What a modder types for an id that is to be chosen for them.
@@ -81,7 +82,7 @@ pub struct Request<'a> {
     /// Sorted by path, and so by id.
     pub files: &'a [ModFile<'a>],
     pub records: &'a Records,
-    pub neighbours: &'a Neighbours,
+    pub external_records: &'a ExternalRecords,
     /// The fields of one record of the table, which may be one that the mod builds on.
     pub example: Option<Value>,
     /// A file that names the new record already.
@@ -96,7 +97,7 @@ impl<'a> Request<'a> {
     /// The mod's own first, then those of what it builds on.
     pub fn ids_of(&self, table: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let own = self.records_of(table).iter().map(|record| record.id.as_str());
-        let theirs = self.neighbours.get(table).into_iter().flat_map(BTreeMap::keys);
+        let theirs = self.external_records.get(table).into_iter().flat_map(BTreeMap::keys);
         let listed = self.schema.ids.get(table).into_iter().flat_map(|list| &list.ids);
         own.chain(theirs.chain(listed).map(String::as_str))
     }

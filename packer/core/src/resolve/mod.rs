@@ -164,7 +164,7 @@ impl<'a> Resolver<'a> {
             let certain = (list.into_iter().flat_map(|list| &list.ids))
                 .chain(vocabulary.into_iter().flat_map(|it| it.forms.keys()))
                 .chain(context.known.get(kind).into_iter().flatten())
-                .chain(context.neighbours(kind).map(|(id, _)| id));
+                .chain(context.external_records(kind).map(|(id, _)| id));
             let others = (guessed.map(|id| (id.as_str(), Origin::Guessed)))
                 .chain(certain.map(|id| (id.as_str(), Origin::Elsewhere)));
             let own = records.with_first(kind);

@@ -3,7 +3,7 @@
 use super::{Origin, Resolver};
 use crate::rules::{UNCONFIRMED_ID, UNKNOWN_ID, WRONG_KIND};
 use crate::schema::Severity;
-use crate::{Finding, Findings, Lookup, Reference, Suggester, a, shown};
+use crate::{Finding, Findings, Lookup, Reference, Suggester, shown, with_article};
 
 impl<'a> Resolver<'a> {
     pub(super) fn report_all(
@@ -39,7 +39,7 @@ impl<'a> Resolver<'a> {
             if guessed {
                 let message = format!(
                     "`{id}` is probably {} of the base game, but no source lists it",
-                    a(noun)
+                    with_article(noun)
                 );
                 let finding = UNCONFIRMED_ID.at(used.span, message);
                 return finding.unless_known("if it works in the game,", &to[0], id);
@@ -83,9 +83,12 @@ impl<'a> Resolver<'a> {
             let at = self.records.find(kind, &reference.id)?;
             if is_user(at) { None } else { Some((&table.noun, at)) }
         })?;
-        let wanted = a(schema.noun(&reference.to[0]));
-        let message =
-            format!("`{}` is {}, and {wanted} is needed here", shown(&reference.id), a(noun));
+        let wanted = with_article(schema.noun(&reference.to[0]));
+        let message = format!(
+            "`{}` is {}, and {wanted} is needed here",
+            shown(&reference.id),
+            with_article(noun)
+        );
         Some(WRONG_KIND.at(reference.span, message).related(self.records[at].span, "defined here"))
     }
 

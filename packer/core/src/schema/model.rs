@@ -13,7 +13,7 @@ use super::scripts::{Effect, Flow, ScriptSettings};
 use super::table::Table;
 use super::{Field, FieldSpec, TypeName};
 use crate::words::plural_of;
-use crate::{Rule, counted, singular};
+use crate::{counted, singular};
 
 /// All that is known of one game as data.
 #[derive(Debug)]
@@ -65,11 +65,6 @@ impl Schema {
     /// "1 frog", "3 frogs".
     pub fn counted(&self, kind: &str, count: usize) -> String {
         counted(count, self.noun(kind), &self.plural_noun(kind))
-    }
-
-    /// Each that a finding of `rule` can have in this game, the usual one first.
-    pub fn severities<'a>(&'a self, rule: &'a Rule) -> &'a [Severity] {
-        self.settings.severities.get(rule.name).map_or(rule.severities, Vec::as_slice)
     }
 
     /// What a modder calls one id of any of `kinds`: "frog or toad".

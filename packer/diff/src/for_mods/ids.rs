@@ -6,7 +6,7 @@ use modpacker_core::schema::{ANIMATIONS, FRAMES};
 use modpacker_core::shown;
 use modpacker_format::Layers;
 use modpacker_format::internal::{
-    Key, LayersInside, Presence, Shape, part, present_id, present_table,
+    Key, LayersExt, Presence, Shape, part, present_id, present_table,
 };
 
 use super::breaking;

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use self::layers::{LayerInside, LayersInside};
+pub use self::layers::{LayerExt, LayersExt};
 pub use self::writer::{BlockLists, Extras, Writer};
 use crate::cbor::Cbor;
 #[cfg(feature = "deflate")]
@@ -23,12 +23,14 @@ pub use crate::files::{DISK, Files, Opener, is_pack_name};
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
 pub use crate::language::{LanguagePart, fallbacks, normal_language};
-pub use crate::layers::{Refusal, cause, folder_order, load_order};
+pub use crate::layers::{DIRECTIONS, Refusal, cause, folder_order, load_order};
 pub use crate::layout::Blob;
 use crate::layout::MAGIC;
 pub use crate::lock::FolderLock;
-pub use crate::merge::{Change, ChangePart, Failure, Operation, as_by_hand, inherit, merge};
-pub use crate::merged::{Fault, FaultKind, Given, Key, Merged, Presence, present_id, present_path};
+pub use crate::merge::{Change, ChangePart, Failure, Operation, inherit, merge, round_decimal};
+pub use crate::merged::{
+    Fault, FaultKind, Key, Merged, ModChanges, Presence, present_id, present_path,
+};
 pub use crate::needs::{
     Dependency, Needs, Repeats, RowRange, RowRanges, check_range, is_in_range, part, version_order,
 };
@@ -38,13 +40,13 @@ pub use crate::path::parent_folders;
 pub use crate::record_change::{Changes, DELETE, Intent, NEW, RecordChange};
 pub use crate::record_writer::{RecordWriter, encode};
 pub use crate::shape::{
-    ANIMATIONS, FRAMES, FieldShape, FieldShapes, Flaw, FlawKind, Kind, Pattern, Renamed, Shape,
-    TableShape, join_id, may_repeat, present_field, present_table,
+    ANIMATIONS, FRAMES, FieldShape, FieldShapes, Kind, Pattern, Renamed, Shape, TableShape,
+    Violation, ViolationKind, join_id, may_repeat, present_field, present_table,
 };
 pub use crate::shared::Shared;
 pub use crate::sorted::{SortedMap, number_in, number_order, sort_by};
 pub use crate::stream::cause as cause_of_io;
-use crate::{Error, FileEntry, Hash, Layer, Pack, Value};
+use crate::{Collision, Error, FileEntry, Hash, Layer, Pack, Value};
 
 /// A table of a game file that has more records than this is stored in blocks.
 pub const MAX_SMALL_TABLE: usize = 64;
@@ -65,6 +67,11 @@ pub fn text_keys(layer: &Layer) -> Result<Vec<String>, Error> {
 /// Whether tables are read from the file at `path`.
 pub fn is_source<R>(pack: &Pack<R>, path: &str) -> bool {
     pack.index.is_source(path)
+}
+
+/// Whether the mods of `collision` each add its record.
+pub fn is_added_twice(collision: &Collision) -> bool {
+    collision.is_added
 }
 
 pub fn format<R>(pack: &Pack<R>) -> u32 {

@@ -9,9 +9,9 @@ use super::layer::Prepared;
 use super::{Layer, Layers, State};
 use crate::Error;
 use crate::files::{DISK, Opener};
-use crate::merged::{Applied, Fault, FaultKind, Given, Merged};
+use crate::merged::{Applied, Fault, FaultKind, Merged, ModChanges};
 use crate::needs::{Dependency, is_in_range, part};
-use crate::shape::{FlawKind, Shape};
+use crate::shape::{Shape, ViolationKind};
 use crate::shared::Shared;
 
 /// Of the words about one fault, which may quote a value of any size.
@@ -102,7 +102,7 @@ impl Layers {
         let mut applied = state.apply(&layer, prepared)?;
         // A pack of whole records has always been free to hold more than the game reads.
         let is_harmless = |fault: &Fault| match fault.kind {
-            FaultKind::Value(FlawKind::Unknown) => layer.pack.format < 3,
+            FaultKind::Value(ViolationKind::Unknown) => layer.pack.format < 3,
             _ => fault.kind == FaultKind::Skipped,
         };
         let (skipped, faults): (Vec<_>, Vec<_>) =
@@ -181,7 +181,7 @@ impl State {
         };
         let mut pack = layer.pack.clone();
         let (rows, repeats) = (pack.part(part::ROWS)?, pack.part(part::REPEATS)?);
-        merged.apply(Given {
+        merged.apply(ModChanges {
             name: layer.name(),
             changes,
             originals,

@@ -17,7 +17,7 @@ use crate::sorted::distinct;
 use crate::{Error, Fields};
 
 /// What a mod's pack gives.
-pub struct Given<'a> {
+pub struct ModChanges<'a> {
     pub name: &'a str,
     pub changes: Changes,
     /// Those of the game's records that have been read already, in the order of `changes`.
@@ -47,7 +47,7 @@ type Before = (Option<Arc<Fields>>, usize);
 
 impl Merged {
     /// Makes all of the changes that can be made. After an error, nothing has changed.
-    pub fn apply(&mut self, given: Given) -> Result<Applied, Error> {
+    pub fn apply(&mut self, given: ModChanges) -> Result<Applied, Error> {
         self.packs.push(given.name.into());
         let mut applied = Applied::default();
         match self.apply_into(given, &mut applied) {
@@ -59,7 +59,7 @@ impl Merged {
         }
     }
 
-    fn apply_into(&mut self, given: Given, applied: &mut Applied) -> Result<(), Error> {
+    fn apply_into(&mut self, given: ModChanges, applied: &mut Applied) -> Result<(), Error> {
         let shape = self.shape.clone();
         let mut moves = self.append_rows(&given.rows)?;
         self.follow_repeats(&given.repeats, &mut moves);

@@ -5,7 +5,7 @@ use super::fault::{Fault, FaultKind};
 use super::index::IndexKind;
 use super::inheritance::reachable;
 use super::{Key, Merged, Presence, Step};
-use crate::shape::{FRAMES, FieldShape, FlawKind, Kind, TableShape};
+use crate::shape::{FRAMES, FieldShape, Kind, TableShape, ViolationKind};
 use crate::sorted::SortedMap;
 use crate::{Error, Fields, Value};
 
@@ -35,14 +35,15 @@ impl Merged {
             {
                 let Some(value) = record.get(name) else {
                     if field.is_required() {
-                        let (kind, why) = (FlawKind::Missing, format!("it needs `{name}`"));
+                        let (kind, why) = (ViolationKind::Missing, format!("it needs `{name}`"));
                         faults.push(Fault::new(FaultKind::Value(kind), key, why).of(name));
                     }
                     continue;
                 };
 
-                for flaw in table.check(name, field, value) {
-                    let fault = Fault::new(FaultKind::Value(flaw.kind), key, flaw.why).of(name);
+                for violation in table.check(name, field, value) {
+                    let fault =
+                        Fault::new(FaultKind::Value(violation.kind), key, violation.why).of(name);
                     faults.push(fault.with(self.other_changer(key, name)));
                 }
                 if self.check_names(key, table, (name, field), value, has_file, faults)? {
@@ -53,8 +54,9 @@ impl Merged {
                 }
             }
 
-            for (name, flaw) in table.unmatched_variants(|name| record.get(name)) {
-                let fault = Fault::new(FaultKind::Value(flaw.kind), key, flaw.why).of(name);
+            for (name, violation) in table.unmatched_variants(|name| record.get(name)) {
+                let fault =
+                    Fault::new(FaultKind::Value(violation.kind), key, violation.why).of(name);
                 faults.push(fault.with(self.other_changer(key, name)));
             }
         }

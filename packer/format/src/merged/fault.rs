@@ -1,7 +1,7 @@
 //! What keeps a mod's change from being made.
 
 use super::Key;
-use crate::shape::FlawKind;
+use crate::shape::ViolationKind;
 
 /// What is wrong with a record after a mod's changes.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Fault {
 pub enum FaultKind {
     /// A part of a change has nothing to be made on, which leaves the record sound.
     Skipped,
-    Value(FlawKind),
+    Value(ViolationKind),
     /// The record that is to be changed does not exist.
     Gone,
     /// Nor does its table, as far as mods go.
@@ -54,7 +54,7 @@ impl Fault {
 
     pub(super) fn unknown_field(key: &Key, field: &str) -> Self {
         let why = format!("the game does not read `{field}`");
-        Self::new(FaultKind::Value(FlawKind::Unknown), key, why).of(field)
+        Self::new(FaultKind::Value(ViolationKind::Unknown), key, why).of(field)
     }
 
     pub(super) fn circle(kind: FaultKind, circle: &[Key], what_leads: &str) -> Self {

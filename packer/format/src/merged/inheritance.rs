@@ -214,7 +214,7 @@ impl Merged {
     }
 
     /// What a record hands on to its children.
-    pub fn handed_on(&mut self, key: &Key) -> Result<Arc<Fields>, Error> {
+    pub fn inherited_values(&mut self, key: &Key) -> Result<Arc<Fields>, Error> {
         let is_lacking = |key: &Key| !self.inheritance.values.contains_key(key);
         if is_lacking(key) {
             let lacking =
@@ -244,7 +244,7 @@ impl Merged {
                 let why = format!("its parent “{}” does not exist", parent.id);
                 faults.push(Fault::new(FaultKind::NoParent, key, why));
             }
-            self.handed_on(&parent)?;
+            self.inherited_values(&parent)?;
         }
         self.fold(key, packs, faults)
     }

@@ -17,7 +17,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 pub(crate) use self::apply::Applied;
-pub use self::apply::Given;
+pub use self::apply::ModChanges;
 pub use self::fault::{Fault, FaultKind};
 use self::index::Index;
 use self::inheritance::Inheritance;
@@ -203,6 +203,24 @@ impl Merged {
             return Ok(0);
         }
         Ok(self.steps(key).first().map_or(0, |step| step.pack))
+    }
+
+    /// Each record that a mod adds though an earlier pack has it, with the positions of that mod
+    /// and of that pack.
+    pub fn taken_ids(&self) -> Result<Vec<(Key, usize, usize)>, Error> {
+        let mut taken = Vec::new();
+        for table in self.changed_tables() {
+            for (id, entry) in &self.entries[table] {
+                for step in entry.steps.iter().filter(|it| it.given.intent == Intent::New) {
+                    let key = Key::new(table, id);
+                    let creator = self.creator(&key)?;
+                    if creator != step.pack {
+                        taken.push((key, step.pack, creator));
+                    }
+                }
+            }
+        }
+        Ok(taken)
     }
 
     /// The position of the last pack that says something about the record itself.

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::installed::{PathState, exists_in_exact_case, files_below, may_ship, state_of};
 use super::layout::{FileChange, FolderChanges, NewFile};
-use super::{Applied, Hook, IfEdited, Outcome, untouched, write_whole};
+use super::{Applied, Hook, IfEdited, PatchOutcome, untouched, write_whole};
 use crate::executable::make_executable;
 use crate::hash::HashingWriter;
 use crate::lock::FolderLock;
@@ -152,7 +152,7 @@ pub(super) fn apply(
     root: &Path,
     if_edited: IfEdited,
     hook: Hook,
-) -> Result<Outcome, Error> {
+) -> Result<PatchOutcome, Error> {
     let _lock = FolderLock::wait(root)?;
     let plan = Plan::of(changes, root)?;
     let differences = untouched::differences(changes, root)?;
@@ -174,7 +174,7 @@ pub(super) fn apply(
             make_executable(&root.join(path.as_str()))?;
         }
     }
-    Ok(Outcome { applied, differences })
+    Ok(PatchOutcome { applied, differences })
 }
 
 fn execute(

@@ -49,7 +49,7 @@ pub enum Applied {
 /// What [`Patch::apply_anyway`] has done.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Outcome {
+pub struct PatchOutcome {
     /// Whether anything changed.
     pub applied: Applied,
     /// Each file that is still not as the new release has it, and how.
@@ -167,7 +167,7 @@ impl<R: Read + Seek> Patch<R> {
     }
 
     /// The same, but a file that the patch neither changes nor reads may differ. It stays as it is.
-    pub fn apply_anyway(&mut self, target: impl AsRef<Path>) -> Result<Outcome, Error> {
+    pub fn apply_anyway(&mut self, target: impl AsRef<Path>) -> Result<PatchOutcome, Error> {
         self.update(target.as_ref(), IfEdited::GoOn, &|_| Ok(()))
     }
 
@@ -203,7 +203,12 @@ impl<R: Read + Seek> Patch<R> {
         paths
     }
 
-    fn update(&mut self, target: &Path, if_edited: IfEdited, hook: Hook) -> Result<Outcome, Error> {
+    fn update(
+        &mut self,
+        target: &Path,
+        if_edited: IfEdited,
+        hook: Hook,
+    ) -> Result<PatchOutcome, Error> {
         let refusal = |kind: &str| Err(Error::Refused(format!("this patch is for {kind}")));
         match (&self.index.target, target.metadata()?.is_dir()) {
             (Target::Folder(changes), true) => {
@@ -211,7 +216,7 @@ impl<R: Read + Seek> Patch<R> {
             }
             (Target::Pack(changes), false) => {
                 let applied = pack::apply(changes, &mut self.reader, target, hook)?;
-                Ok(Outcome { applied, differences: Vec::new() })
+                Ok(PatchOutcome { applied, differences: Vec::new() })
             }
             (Target::Folder(_), _) => refusal("an installed folder, and not for a file"),
             (Target::Pack(_), _) => refusal("a pack, and not for a folder"),

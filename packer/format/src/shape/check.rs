@@ -11,13 +11,13 @@ const MAX_STEPS: usize = 5000;
 
 /// What is wrong with a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Flaw {
-    pub kind: FlawKind,
+pub struct Violation {
+    pub kind: ViolationKind,
     pub why: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FlawKind {
+pub enum ViolationKind {
     Type,
     Limit,
     Missing,
@@ -55,18 +55,18 @@ enum Fit {
 
 impl TableShape {
     /// What is wrong with `value`, which the field `name` holds.
-    pub fn check(&self, name: &str, shape: &FieldShape, value: &Value) -> Vec<Flaw> {
+    pub fn check(&self, name: &str, shape: &FieldShape, value: &Value) -> Vec<Violation> {
         let mut checker = Checker { table: self, mode: Mode::Report(Vec::new()) };
         checker.value(&Path::Field(name), shape, value);
         match checker.mode {
-            Mode::Report(flaws) => flaws,
+            Mode::Report(violations) => violations,
             Mode::Try { .. } => unreachable!("the mode stays"),
         }
     }
 
     /// Whether `shape` could hold `value`, whatever its limits are.
     pub(crate) fn fits(&self, shape: &FieldShape, value: &Value) -> bool {
-        self.check("", shape, value).iter().all(|flaw| flaw.kind == FlawKind::Limit)
+        self.check("", shape, value).iter().all(|flaw| flaw.kind == ViolationKind::Limit)
     }
 
     /// The type that `value` has, which is no name. `None` if it has none of an `either`.
@@ -90,8 +90,8 @@ impl TableShape {
     pub fn unmatched_variants<'s>(
         &'s self,
         get: impl Fn(&str) -> Option<&'s Value>,
-    ) -> Vec<(&'s str, Flaw)> {
-        let mut flaws = Vec::new();
+    ) -> Vec<(&'s str, Violation)> {
+        let mut violations = Vec::new();
         for (name, field) in &self.fields {
             let Some((by, value)) = field.by.as_ref().zip(get(name)) else { continue };
             let Some(variant) = self.resolve(field).variant_of(value) else { continue };
@@ -102,14 +102,14 @@ impl TableShape {
                 None => format!("`{name}` needs `{by}` beside it"),
                 Some(_) => continue,
             };
-            flaws.push((by.as_str(), Flaw { kind: FlawKind::Type, why }));
+            violations.push((by.as_str(), Violation { kind: ViolationKind::Type, why }));
         }
-        flaws
+        violations
     }
 }
 
 enum Mode {
-    Report(Vec<Flaw>),
+    Report(Vec<Violation>),
     /// What is left when the steps are used up counts as fitting.
     Try {
         fit: Fit,
@@ -124,13 +124,13 @@ struct Checker<'s> {
 }
 
 impl Checker<'_> {
-    fn flaw(&mut self, kind: FlawKind, why: fmt::Arguments) -> bool {
+    fn violation(&mut self, kind: ViolationKind, why: fmt::Arguments) -> bool {
         match &mut self.mode {
-            Mode::Report(flaws) => {
-                flaws.push(Flaw { kind, why: why.to_string() });
+            Mode::Report(violations) => {
+                violations.push(Violation { kind, why: why.to_string() });
                 true
             }
-            Mode::Try { fit, .. } => *fit == Fit::OfType && kind == FlawKind::Limit,
+            Mode::Try { fit, .. } => *fit == Fit::OfType && kind == ViolationKind::Limit,
         }
     }
 
@@ -152,15 +152,16 @@ impl Checker<'_> {
                 self.number(path, shape, value)
             }
             (Kind::Text, Value::Text(text)) => match &shape.pattern {
-                Some(pattern) if !pattern.matches(text) => self.flaw(
-                    FlawKind::Type,
+                Some(pattern) if !pattern.matches(text) => self.violation(
+                    ViolationKind::Type,
                     format_args!("`{path}` must match `{}`, and {value} does not", pattern.written),
                 ),
                 _ => true,
             },
             (Kind::Choice, Value::Text(word)) => {
                 shape.values.contains(word)
-                    || self.flaw(FlawKind::Type, format_args!("`{path}` cannot be `{word}`"))
+                    || self
+                        .violation(ViolationKind::Type, format_args!("`{path}` cannot be `{word}`"))
             }
             (Kind::Range, Value::Map(ends)) => self.range(path, shape, ends),
             (Kind::List | Kind::Tuple, Value::List(items)) => self.items(path, shape, items),
@@ -173,10 +174,12 @@ impl Checker<'_> {
             }
             (Kind::Either, _) => match table.narrow(shape, value) {
                 Some(shape) => self.value(path, shape, value),
-                None => self.flaw(FlawKind::Type, format_args!("`{path}` cannot be {value}")),
+                None => {
+                    self.violation(ViolationKind::Type, format_args!("`{path}` cannot be {value}"))
+                }
             },
-            (kind, _) => self.flaw(
-                FlawKind::Type,
+            (kind, _) => self.violation(
+                ViolationKind::Type,
                 format_args!("`{path}` has the type `{}`, and cannot be {value}", kind.as_str()),
             ),
         }
@@ -184,9 +187,10 @@ impl Checker<'_> {
 
     fn number(&mut self, path: &Path, shape: &FieldShape, value: &Value) -> bool {
         match value.as_float().and_then(|number| violated_limits(shape, number)) {
-            Some(allowed) => {
-                self.flaw(FlawKind::Limit, format_args!("`{path}` must be {allowed}, not {value}"))
-            }
+            Some(allowed) => self.violation(
+                ViolationKind::Limit,
+                format_args!("`{path}` must be {allowed}, not {value}"),
+            ),
             None => true,
         }
     }
@@ -195,12 +199,13 @@ impl Checker<'_> {
         let (Some(min @ Value::Int(low)), Some(max @ Value::Int(high))) =
             (ends.get("min"), ends.get("max"))
         else {
-            return self.flaw(FlawKind::Type, format_args!("`{path}` needs two whole numbers"));
+            return self
+                .violation(ViolationKind::Type, format_args!("`{path}` needs two whole numbers"));
         };
 
         if low > high {
             let why = format_args!("`{path}` runs backwards, from {min} down to {max}");
-            return self.flaw(FlawKind::Limit, why);
+            return self.violation(ViolationKind::Limit, why);
         }
         self.number(
             path,
@@ -214,11 +219,11 @@ impl Checker<'_> {
         if shape.ty == Kind::Tuple {
             if count > shape.of.len() || shape.of[count..].iter().any(|part| part.always) {
                 let why = format_args!("`{path}` takes {} values, not {count}", shape.of.len());
-                return self.flaw(FlawKind::Type, why);
+                return self.violation(ViolationKind::Type, why);
             }
         } else if let Some(allowed) = violated_limits(shape, count as f64) {
             let why = format_args!("the length of `{path}` must be {allowed}, not {count}");
-            if !self.flaw(FlawKind::Limit, why) {
+            if !self.violation(ViolationKind::Limit, why) {
                 return false;
             }
         }
@@ -240,7 +245,8 @@ impl Checker<'_> {
         let are_parts_sound = parts.iter().all(|(key, part)| match fields.get(key) {
             Some(field) => self.value(&Path::Part(path, key), field, part),
             None if Some(key) == tag => true,
-            None => self.flaw(FlawKind::Unknown, format_args!("`{path}` has no field `{key}`")),
+            None => self
+                .violation(ViolationKind::Unknown, format_args!("`{path}` has no field `{key}`")),
         });
 
         let needs_defaults = matches!(self.mode, Mode::Try { fit: Fit::Finished, .. });
@@ -248,7 +254,8 @@ impl Checker<'_> {
         are_parts_sound
             && fields.iter().filter(|(_, field)| is_needed(field)).all(|(name, _)| {
                 parts.get(name).is_some()
-                    || self.flaw(FlawKind::Missing, format_args!("`{path}` has no `{name}`"))
+                    || self
+                        .violation(ViolationKind::Missing, format_args!("`{path}` has no `{name}`"))
             })
     }
 
@@ -265,10 +272,14 @@ impl Checker<'_> {
 
     fn union(&mut self, path: &Path, shape: &FieldShape, value: &Value) -> bool {
         let Some(name) = shape.variant_of(value) else {
-            return self.flaw(FlawKind::Type, format_args!("`{path}` needs the name of a variant"));
+            return self.violation(
+                ViolationKind::Type,
+                format_args!("`{path}` needs the name of a variant"),
+            );
         };
         let Some(variant) = shape.fields.get(name) else {
-            return self.flaw(FlawKind::Type, format_args!("`{path}` cannot be `{name}`"));
+            return self
+                .violation(ViolationKind::Type, format_args!("`{path}` cannot be `{name}`"));
         };
 
         let resolved = self.table.resolve(variant);
@@ -280,7 +291,9 @@ impl Checker<'_> {
                 map.iter().all(|(_, inner)| self.value(&Path::Part(path, name), variant, inner))
             }
             None if resolved.ty == Kind::Group && resolved.fields.is_empty() => true,
-            None => self.flaw(FlawKind::Type, format_args!("`{path}.{name}` needs a value")),
+            None => {
+                self.violation(ViolationKind::Type, format_args!("`{path}.{name}` needs a value"))
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-pub use self::check::{Flaw, FlawKind};
+pub use self::check::{Violation, ViolationKind};
 pub(crate) use self::values::Parts;
 pub use self::values::join_id;
 use crate::Value;

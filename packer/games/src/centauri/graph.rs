@@ -48,7 +48,8 @@ pub(super) fn check(events: Events, context: &Context, reading: &mut Reading) {
         references.push(own);
     }
 
-    let foreign = context.neighbours("events").filter_map(|(_, it)| it.get("events")?.as_list());
+    let foreign =
+        context.external_records("events").filter_map(|(_, it)| it.get("events")?.as_list());
     mentioned.extend(foreign.flatten().filter_map(|it| Some(it.get("guid")?.as_str()?.to_owned())));
     unknown_types(&list, context, findings);
     graph.every_event_is_triggered(&mentioned, findings);

@@ -157,7 +157,7 @@ fn gear_and_jobs_have_graphics(records: &mut [Record], stored: &[StoredRecord], 
 }
 
 fn front_hair_has_back_hair(records: &[Record], context: &Context, findings: &mut Findings) {
-    let theirs = context.neighbours("doll_parts").filter_map(|(_, part)| part.as_map());
+    let theirs = context.external_records("doll_parts").filter_map(|(_, part)| part.as_map());
     let parts = of("doll_parts", records).map(|part| &part.fields).chain(theirs);
     let back = parts.filter(|part| part.get("type").and_then(Value::as_str) == Some("hair_back"));
     let tags: HashSet<_> = back.filter_map(|part| part.get("tag")?.as_str()).collect();
@@ -174,7 +174,7 @@ fn front_hair_has_back_hair(records: &[Record], context: &Context, findings: &mu
 }
 
 fn new_jobs_have_gear(records: &[Record], context: &Context, findings: &mut Findings) {
-    let theirs = context.neighbours("items").filter_map(|(_, item)| item.as_map());
+    let theirs = context.external_records("items").filter_map(|(_, item)| item.as_map());
     let items = of("items", records).map(|item| &item.fields).chain(theirs);
     let gear = items
         .filter(|item| !matches!(item.get("type").and_then(Value::as_str), Some("magic" | "misc")));

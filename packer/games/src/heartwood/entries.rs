@@ -3,7 +3,7 @@
 use modpacker_core::rules::{REPEATED_FIELD, SYNTAX, UNKNOWN_FIELD};
 use modpacker_core::spelling::{made_plain, miscased, typography};
 use modpacker_core::{
-    Draft, Finding, Findings, Piece, Reading, Record, Span, a, nearest, plural, shown,
+    Draft, Finding, Findings, Piece, Reading, Record, Span, nearest, plural, shown, with_article,
 };
 
 use super::lines::{CodeLine, KeyAndValue, key_and_value, lines, with_comment_mark};
@@ -180,8 +180,11 @@ fn lost_mark(
     } else {
         return None;
     };
-    let message =
-        format!("{} has no field `{}`", a(context.schema.noun(draft.record.table)), key.text);
+    let message = format!(
+        "{} has no field `{}`",
+        with_article(context.schema.noun(draft.record.table)),
+        key.text
+    );
     let finding = UNKNOWN_FIELD.at(key.span, message).suggest(Some(&proper));
     Some(finding.fix(key.span, proper))
 }

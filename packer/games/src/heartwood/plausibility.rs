@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use modpacker_core::rules::{IGNORED_FIELD, UNLIKELY_VALUE};
 use modpacker_core::schema::Severity;
-use modpacker_core::{Alpha, Content, Findings, Reading, Record, a, one_of, shown};
+use modpacker_core::{Alpha, Content, Findings, Reading, Record, one_of, shown, with_article};
 use modpacker_format::Value;
 
 use super::rules::{SPELL_CHANCES, UNPAID_REWARD, WEAK_BOSS};
@@ -32,7 +32,7 @@ pub(super) fn item(item: &Record, findings: &mut Findings) {
     if item.was_written("subtype") {
         let message = format!(
             "only a weapon has a `subtype`, and this is {}",
-            a(&format!("item of type `{kind}`"))
+            with_article(&format!("item of type `{kind}`"))
         );
         findings.push(IGNORED_FIELD.at(item.span_of("subtype"), message));
     } else if let Some((name, at)) = bonus {

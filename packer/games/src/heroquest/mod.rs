@@ -126,7 +126,7 @@ fn read_tree(root: Element, context: &Context, gallery: &Gallery, part: &mut Fil
 /// An unknown icon is an error only where a list was supplied: any icon pack might define it.
 fn weigh_icon_ids(icons_lost: bool, context: &Context, reading: &mut Reading) {
     let supplied = reading.records.iter().any(|record| record.table == "icons")
-        || context.neighbours("icons").next().is_some();
+        || context.external_records("icons").next().is_some();
     let in_records = reading.records.iter_mut().flat_map(|record| &mut record.references);
     for reference in in_records.chain(&mut reading.references).filter(|it| it.to[0] == "icons") {
         reference.severity = Some(if supplied { Severity::Error } else { Severity::Warning });

@@ -226,7 +226,7 @@ pub(super) fn pieces_fit_their_boards(
     let standard =
         defaults.iter().filter_map(|(name, it)| Some((name.as_str(), it.default.clone()?)));
     let standard: Fields = standard.collect();
-    let elsewhere = context.neighbours("boards").filter_map(|(_, board)| board.as_map());
+    let elsewhere = context.external_records("boards").filter_map(|(_, board)| board.as_map());
     let own = reading.records.iter().rev().filter(|it| it.table == "boards").map(|it| &it.fields);
     let boards: HashMap<_, _> = (std::iter::once(&standard).chain(elsewhere).chain(own))
         .filter_map(|board| Some((board.get("name")?.as_str()?, board)))

@@ -131,7 +131,8 @@ fn occupying_icons(context: &Context, records: &[Record]) -> HashMap<String, Ico
     let table = |name| records.iter().filter(move |record| record.table == name);
     let with_stats: HashSet<_> =
         table("monsters").filter_map(|monster| monster.text("heroscribe_symbol_id")).collect();
-    let elsewhere = context.neighbours("icons").filter_map(|(id, it)| Some((id, it.as_map()?)));
+    let elsewhere =
+        context.external_records("icons").filter_map(|(id, it)| Some((id, it.as_map()?)));
     let own = table("icons").rev().map(|icon| (&icon.id, &icon.fields));
     let listed: HashMap<_, _> = elsewhere.chain(own).collect();
     let standard = &context.schema.ids["icons"];

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use modpacker_core::rules::{REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE};
 use modpacker_core::schema::{Severity, TypeName};
-use modpacker_core::{FileId, Piece, Record, a, fold, nearest, shown};
+use modpacker_core::{FileId, Piece, Record, fold, nearest, shown, with_article};
 use modpacker_format::Value;
 
 use super::rules::STRAY_WORLD_LINE;
@@ -93,7 +93,7 @@ pub(super) fn record(
         let Some(key) = keys.clone().find(|key| key.name.eq_ignore_ascii_case(name.text)) else {
             let message = format!(
                 "{} has no key `{}`",
-                a(world.context.schema.noun(table)),
+                with_article(world.context.schema.noun(table)),
                 shown(name.text)
             );
             let meant = nearest(name.text, keys.clone().map(|key| key.name));

@@ -8,7 +8,7 @@ use modpacker_core::rules::{IGNORED_FIELD, OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VAL
 use modpacker_core::scalar::atoi;
 use modpacker_core::schema::{Form, Role, Severity, TypeName};
 use modpacker_core::{
-    Finding, Occurrence, Piece, Record, Span, Spelling, a, one_of, plural, shown,
+    Finding, Occurrence, Piece, Record, Span, Spelling, one_of, plural, shown, with_article,
 };
 use modpacker_format::{Fields, Value};
 
@@ -152,7 +152,7 @@ fn too_short(
         return None;
     }
 
-    let noun = a(reader.context.schema.noun(table));
+    let noun = with_article(reader.context.schema.noun(table));
     let message = format!("this row has {}, and {noun} needs {needed}", plural(count, "column"));
     let help = if line.first_word().0.text.contains(';') {
         "a spreadsheet may have put `;` between the columns: the game needs commas".into()

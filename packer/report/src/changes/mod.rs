@@ -9,7 +9,7 @@ use modpacker_analysis::Error;
 use modpacker_core::plural;
 use modpacker_core::schema::Severity;
 use modpacker_diff::{Change, Diff, Group, Release, game_of, release_of};
-use modpacker_format::internal::LayerInside;
+use modpacker_format::internal::LayerExt;
 use serde_json::{Value, json};
 
 use self::pictures::Pictures;

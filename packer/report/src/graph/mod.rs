@@ -57,20 +57,23 @@ impl Graph {
 
     /// The edges of each connected part, the largest first.
     fn parts(&self) -> Vec<BTreeSet<&Edge>> {
-        let mut neighbours: BTreeMap<usize, Vec<&Edge>> = BTreeMap::new();
+        let mut external_records: BTreeMap<usize, Vec<&Edge>> = BTreeMap::new();
         for edge in &self.edges {
             for end in [edge.from, edge.to] {
-                neighbours.entry(end).or_default().push(edge);
+                external_records.entry(end).or_default().push(edge);
             }
         }
 
         let mut parts = Vec::new();
-        while let Some((_, mut pending)) = neighbours.pop_first() {
+        while let Some((_, mut pending)) = external_records.pop_first() {
             let mut part = BTreeSet::new();
             while let Some(edge) = pending.pop() {
                 part.insert(edge);
                 pending.extend(
-                    [edge.from, edge.to].iter().filter_map(|end| neighbours.remove(end)).flatten(),
+                    [edge.from, edge.to]
+                        .iter()
+                        .filter_map(|end| external_records.remove(end))
+                        .flatten(),
                 );
             }
             parts.push(part);

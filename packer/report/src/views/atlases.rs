@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use modpacker_core::schema::{ANIMATIONS, FRAMES};
 use modpacker_core::{Animation, Frame, Sprites, frame_id, plural};
 use modpacker_format::Direction;
+use modpacker_format::internal::DIRECTIONS;
 use serde_json::{Value, json};
 
 use crate::page::{Page, Shown};
@@ -77,7 +78,7 @@ fn animations(site: &Site, uses: &Uses) -> Option<Page> {
         let seconds = animation.durations.iter().map(|it| f64::from(*it)).sum::<f64>() / 1000.0;
         let repeat =
             if tag.repeat == 0 { "for ever".into() } else { plural(tag.repeat as usize, "time") };
-        let direction = Direction::WORDS[tag.direction as usize].replace('_', " ");
+        let direction = DIRECTIONS[tag.direction as usize].replace('_', " ");
         let frames = plural(tag.frames.len(), "frame");
         let about = format!("{frames} · {seconds} s · {direction} · {repeat}");
         entries.push(entry(site, uses, (ANIMATIONS, &id), about, stage(site, &steps)));

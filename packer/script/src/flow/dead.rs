@@ -262,7 +262,7 @@ impl Reporter<'_, '_> {
         if let Some(at) = flow.linked.unresolved.computed_script {
             let label = format!(
                 "this might start it: it starts {} that is known only when the script runs",
-                modpacker_core::a(flow.noun())
+                modpacker_core::with_article(flow.noun())
             );
             finding = finding.related(at, label);
         }

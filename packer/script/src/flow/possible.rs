@@ -64,7 +64,7 @@ impl Possible {
             }
         }
 
-        let has_dependencies = flow.context.neighbours.contains_key(&flow.settings.table);
+        let has_dependencies = flow.context.external_records.contains_key(&flow.settings.table);
         let mut possible = Self { has_dependencies, ..Self::default() };
         for (symbol, sources) in symbols.list.iter().zip(all) {
             if symbol.owner.is_none() {
@@ -83,7 +83,7 @@ impl Possible {
         for (kind, ids) in context.known {
             add(kind, &mut ids.iter());
         }
-        for (kind, records) in context.neighbours {
+        for (kind, records) in context.external_records {
             add(kind, &mut records.keys());
         }
         possible

@@ -402,7 +402,7 @@ impl<'p> Symbols<'p> {
                 None => name == known,
             })
         };
-        let has_dependencies = context.neighbours.contains_key(&self.settings.table);
+        let has_dependencies = context.external_records.contains_key(&self.settings.table);
         for at in 0..self.list.len() {
             let Symbol { kind, name, owner, ref sets, .. } = self.list[at];
             let is_foreign = if kind == variables {

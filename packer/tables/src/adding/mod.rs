@@ -36,7 +36,7 @@ pub(crate) fn kinds(schema: &Schema) -> Vec<Addable<'_>> {
 pub(crate) fn write(request: &Request) -> Result<Addition, String> {
     let table = request.kind.table;
     let is_closed = table.source.as_ref().is_some_and(|source| source.mods == Modding::None);
-    if is_closed && !request.neighbours.is_empty() {
+    if is_closed && !request.external_records.is_empty() {
         return Err(format!("the game lets no mod have records of `{}`", table.name));
     }
 

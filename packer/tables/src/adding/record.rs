@@ -39,7 +39,7 @@ impl NewRecord {
         for (position, key) in Key::all(&table.fields).enumerate() {
             // A row must say something, to be one.
             let is_needed = key.field.required
-                || source.whole == Some(position)
+                || source.value_field == Some(position)
                 || table.display.as_deref() == Some(key.name)
                 || fields.is_empty() && source.id.is_empty() && position + 1 == table.fields.len();
             let value = if let Some(part) = source.id.iter().position(|at| *at == position) {
@@ -65,8 +65,8 @@ impl NewRecord {
     /// It has the field of its id only if that is one that it `says`.
     pub(super) fn value(&self, table: &Table, says: impl Fn(&str) -> bool) -> Literal {
         let name = |position: usize| Key::at(&table.fields, position).name;
-        let whole = table.source.as_ref().and_then(|source| source.whole).map(name);
-        if let Some(entry) = self.fields.iter().find(|entry| Some(entry.name()) == whole) {
+        let value_field = table.source.as_ref().and_then(|source| source.value_field).map(name);
+        if let Some(entry) = self.fields.iter().find(|entry| Some(entry.name()) == value_field) {
             return entry.value.clone();
         }
 
@@ -103,7 +103,8 @@ fn path_for<'a>(key: Key, subject: &Subject<'a>, request: &Request) -> Option<&'
 fn values_of(key: Key, earlier: &[NewRecord], request: &Request) -> HashSet<String> {
     let table = request.kind.table.name;
     let own = request.records_of(table).iter().filter_map(|record| record.get(key.name));
-    let theirs = request.neighbours.get(table).into_iter().flat_map(|records| records.values());
+    let theirs =
+        request.external_records.get(table).into_iter().flat_map(|records| records.values());
     let stored = own.chain(theirs.filter_map(|record| record.get(key.name).cloned()));
 
     let new = earlier.iter().flat_map(|record| &record.fields).filter(|it| it.name() == key.name);

@@ -153,6 +153,6 @@ fn in_words(field: &Field) -> String {
         (Type::Ref(_), _) => "an id".into(),
         (Type::List(_) | Type::Tuple(_), _) => "a list".into(),
         (Type::Group(_), _) => "a map".into(),
-        (ty, _) => modpacker_core::a(ty.name().as_str()),
+        (ty, _) => modpacker_core::with_article(ty.name().as_str()),
     }
 }

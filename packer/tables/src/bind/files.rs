@@ -103,7 +103,7 @@ impl Binder<'_> {
 
 /// The path of a file in a pack that the mod builds on.
 pub(crate) fn file_of_base<'a>(context: &Context<'a, '_>, path: &str) -> Option<&'a str> {
-    context.neighbours.get(FILES)?.get(&modpacker_core::fold(path))?.as_str()
+    context.external_records.get(FILES)?.get(&modpacker_core::fold(path))?.as_str()
 }
 
 /// The picture's `size` is asked for only if the field has a limit.

@@ -3,7 +3,7 @@
 use modpacker_core::rules::OLD_NAME;
 use modpacker_core::schema::FieldSet;
 use modpacker_core::{Context, Finding, Span, loose, shown};
-use modpacker_format::internal::{Key, LayersInside, present_path};
+use modpacker_format::internal::{Key, LayersExt, present_path};
 
 use super::Binder;
 use crate::shape::shape;

@@ -110,7 +110,8 @@ fn add_steps<'a>(
         own.insert(record.id.as_str());
         add(&record.id, &record.get(name).unwrap_or_default(), Some(at));
     }
-    for (id, record) in context.neighbours(table.name).filter(|(id, _)| !own.contains(id.as_str()))
+    for (id, record) in
+        context.external_records(table.name).filter(|(id, _)| !own.contains(id.as_str()))
     {
         add(id, record.get(name).unwrap_or(&Value::Null), None);
     }

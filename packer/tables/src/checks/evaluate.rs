@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use compact_str::ToCompactString;
 use modpacker_core::scalar::word;
 use modpacker_format::Value;
-use modpacker_format::internal::{as_by_hand, weight};
+use modpacker_format::internal::{round_decimal, weight};
 
 use super::expression::{Expression, Function, Loop};
 use super::records::Records;
@@ -302,7 +302,7 @@ fn arithmetic<'a>(operator: Operator, left: &Value, right: &Value) -> Outcome<'a
     };
     match (left, right) {
         (Value::Int(a), Value::Int(b)) => owned(of_ints(*a, *b).ok_or(TOO_LARGE)?),
-        _ if result.is_finite() => owned(as_by_hand(result)),
+        _ if result.is_finite() => owned(round_decimal(result)),
         _ => Err(TOO_LARGE),
     }
 }

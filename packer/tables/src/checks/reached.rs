@@ -2,8 +2,7 @@
 //! or one whose rule reads that.
 
 use foldhash::HashSet;
-use modpacker_core::{Context, Finding, Neighbours};
-use modpacker_format::Value;
+use modpacker_core::{Context, ExternalRecords, Finding};
 use modpacker_format::internal::Key;
 
 use super::records::Records;
@@ -11,11 +10,11 @@ use super::{MAX_STEPS, UserRule};
 use crate::inherit::TrialLoad;
 
 /// The tables that checks read, with all that the mod has changed in them.
-pub(super) fn neighbours_after(trial: &TrialLoad, context: &Context) -> Neighbours {
+pub(super) fn neighbours_after(trial: &TrialLoad, context: &Context) -> ExternalRecords {
     let tables = context.schema.tables.values();
-    let mut all = Neighbours::new();
+    let mut all = ExternalRecords::new();
     for table in tables.filter(|it| it.source.as_ref().is_some_and(|it| it.is_read_back)) {
-        let mut records = context.neighbours.get(table.name).cloned().unwrap_or_default();
+        let mut records = context.external_records.get(table.name).cloned().unwrap_or_default();
         for (id, record) in trial.merged.all_changed(table.name) {
             match record {
                 Some(record) => records.insert(id.into(), record.clone().into()),
@@ -47,7 +46,7 @@ pub(super) fn broken(
 
     let (mut findings, mut places, mut steps) = (Vec::new(), HashSet::default(), MAX_STEPS);
     for (id, record) in
-        context.neighbours(rule.table).filter(|(id, _)| !trial.is_own(rule.table, id))
+        context.external_records(rule.table).filter(|(id, _)| !trial.is_own(rule.table, id))
     {
         let mut fails =
             |records, record| matches!(rule.holds(records, record, id, &mut steps), Ok(false));
@@ -57,9 +56,7 @@ pub(super) fn broken(
             continue;
         }
 
-        let read =
-            fields.iter().filter_map(|name| Some((name.to_string(), record.get(name)?.clone())));
-        let read = Value::Map(read.collect());
+        let read = rule.read_part(record, table);
         let text = read.to_string();
         let named = writes.iter().find(|(id, _)| text.contains(id)).or(writes.first());
         let at =

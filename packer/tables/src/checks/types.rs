@@ -1,7 +1,7 @@
 //! The types that a rule's expressions have.
 
-use modpacker_core::a;
 use modpacker_core::schema::{Field, Ref, Schema, Type};
+use modpacker_core::with_article;
 use modpacker_format::Value;
 
 #[derive(Clone)]
@@ -120,10 +120,10 @@ impl<'s> ExprType<'s> {
             Self::Bool => "true or false".into(),
             Self::Int | Self::Number => "a number".into(),
             Self::Text | Self::Word(_) => "a text".into(),
-            Self::Id(tables, _) => a(schema.noun(&tables[0])),
+            Self::Id(tables, _) => with_article(schema.noun(&tables[0])),
             Self::List(_) => "a list".into(),
             Self::Compound(field) if field.is_list() => "a list".into(),
-            Self::Compound(field) => a(field.type_name().as_str()),
+            Self::Compound(field) => with_article(field.type_name().as_str()),
         }
     }
 }

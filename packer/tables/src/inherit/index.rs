@@ -6,7 +6,7 @@ use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, UNKNOWN_ID};
 use modpacker_core::schema::{Modding, Severity, Table};
 use modpacker_core::{Context, Finding, Findings, Name, Span, Suggester, shown};
 use modpacker_format::Error;
-use modpacker_format::internal::{Intent, Key, LayersInside, Merged, Presence, may_repeat};
+use modpacker_format::internal::{Intent, Key, LayersExt, Merged, Presence, may_repeat};
 
 use crate::draft::Draft;
 
@@ -255,7 +255,8 @@ impl<'a> DraftIndex<'a> {
 
     /// Those in which a record of `table` may have a parent.
     fn tables(&self, table: &Table) -> impl Iterator<Item = &'a Table> {
-        let others = table.source.iter().flat_map(|source| &source.parents).map(String::as_str);
+        let others =
+            table.source.iter().flat_map(|source| &source.parent_tables).map(String::as_str);
         let tables = &self.context.schema.tables;
         [table.name].into_iter().chain(others).map(move |name| &tables[name])
     }

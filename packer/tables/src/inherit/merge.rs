@@ -5,8 +5,10 @@ use modpacker_core::rules::{
     FAILED_CHANGE, MISSING_FIELD, OUT_OF_RANGE, UNKNOWN_FIELD, WRONG_TYPE,
 };
 use modpacker_core::schema::{Severity, Table};
-use modpacker_core::{Finding, Findings, Span, a, shortened};
-use modpacker_format::internal::{ChangePart, Flaw, FlawKind, Shape, TableShape, inherit, merge};
+use modpacker_core::{Finding, Findings, Span, shortened, with_article};
+use modpacker_format::internal::{
+    ChangePart, Shape, TableShape, Violation, ViolationKind, inherit, merge,
+};
 use modpacker_format::{Fields, Value};
 
 use crate::bind::Bound;
@@ -60,7 +62,7 @@ impl<'a> Inherited<'a> {
                 self.places[ours] = None;
             }
 
-            let noun = a(&table.noun);
+            let noun = with_article(&table.noun);
             let message =
                 format!("{noun} cannot hold this parent's `{name}`, so it is not inherited");
             let help = "choose a parent whose field has the same type";
@@ -157,30 +159,33 @@ pub(super) fn complete(
 
         shape.fill(&shape.fields[name], value);
         if is_edited || value.as_map().is_some() {
-            let flaws = shape.check(name, &shape.fields[name], value).into_iter();
-            let flaws = flaws.filter(|flaw| is_edited || flaw.kind == FlawKind::Missing);
-            findings.extend(flaws.map(|flaw| finding_of(&flaw, span.unwrap_or(partial.span))));
+            let violations = shape.check(name, &shape.fields[name], value).into_iter();
+            let violations = violations
+                .filter(|violation| is_edited || violation.kind == ViolationKind::Missing);
+            findings.extend(
+                violations.map(|violation| finding_of(&violation, span.unwrap_or(partial.span))),
+            );
         }
     }
 
     let written = |name: &str| table.fields.get_index_of(name).map(|at| &partial.fields[at]);
-    for (by, flaw) in shape.unmatched_variants(|name| written(name)?.0.value()) {
+    for (by, violation) in shape.unmatched_variants(|name| written(name)?.0.value()) {
         if let Some((Bound::Faulty, _)) = written(by) {
             continue;
         }
 
         let at = written(by).and_then(|(_, at)| *at).unwrap_or(partial.span);
-        let finding = FAILED_CHANGE.at(at, flaw.why).severity(Severity::Error);
+        let finding = FAILED_CHANGE.at(at, violation.why).severity(Severity::Error);
         findings.push(finding.help("give this record both of them"));
     }
 }
 
-pub(super) fn finding_of(Flaw { kind, why }: &Flaw, at: Span) -> Finding {
+pub(super) fn finding_of(Violation { kind, why }: &Violation, at: Span) -> Finding {
     let (rule, help) = match kind {
-        FlawKind::Type => (&WRONG_TYPE, "set the field itself"),
-        FlawKind::Limit => (&OUT_OF_RANGE, "make a smaller change, or set the field itself"),
-        FlawKind::Missing => (&MISSING_FIELD, "add it"),
-        FlawKind::Unknown => (&UNKNOWN_FIELD, "remove it"),
+        ViolationKind::Type => (&WRONG_TYPE, "set the field itself"),
+        ViolationKind::Limit => (&OUT_OF_RANGE, "make a smaller change, or set the field itself"),
+        ViolationKind::Missing => (&MISSING_FIELD, "add it"),
+        ViolationKind::Unknown => (&UNKNOWN_FIELD, "remove it"),
     };
     rule.at(at, shortened(why, LONGEST_MESSAGE)).severity(Severity::Error).help(help)
 }

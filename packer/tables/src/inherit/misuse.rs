@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::FAILED_CHANGE;
 use modpacker_core::schema::Severity;
-use modpacker_core::{Finding, a};
+use modpacker_core::{Finding, with_article};
 
 use super::index::DraftEntry;
 use super::written::places;
@@ -12,7 +12,8 @@ use crate::draft::Draft;
 pub(super) fn of(draft: &Draft, entry: &DraftEntry) -> Option<Finding> {
     let (table, id) = (entry.table, entry.table.id_positions());
     if draft.directives.is_template && !entry.is_template {
-        let message = format!("this changes {}, which cannot become a template", a(&table.noun));
+        let message =
+            format!("this changes {}, which cannot become a template", with_article(&table.noun));
         return Some(FAILED_CHANGE.at(entry.at, message).help("give the template another id"));
     }
 

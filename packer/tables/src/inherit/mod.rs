@@ -19,7 +19,7 @@ use modpacker_core::rules::UNREAD_ROWS;
 use modpacker_core::schema::{Severity, Table};
 use modpacker_core::{Context, Findings, Name, Reading, WrittenAt};
 use modpacker_format::Error;
-use modpacker_format::internal::{LayersInside, RowRanges, Shape};
+use modpacker_format::internal::{LayersExt, RowRanges, Shape};
 
 use self::index::{DraftEntry, DraftIndex};
 use self::merge::complete;

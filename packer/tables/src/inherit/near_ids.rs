@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::NEW_RECORD;
 use modpacker_core::{Findings, Suggester, shown};
-use modpacker_format::internal::{Intent, LayersInside};
+use modpacker_format::internal::{Intent, LayersExt};
 use modpacker_format::{Error, Layers, Value};
 
 use super::trial::OwnRecord;

@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::{CIRCLE, OVER_LIMIT};
 use modpacker_core::{Context, Findings, Span};
-use modpacker_format::internal::{Intent, Key, LayersInside, Shape, order, weight};
+use modpacker_format::internal::{Intent, Key, LayersExt, Shape, order, weight};
 use modpacker_format::{Error, Fields};
 
 use super::index::{DraftEntry, Parent};
@@ -71,7 +71,7 @@ pub(super) fn merge_all(
                 }
                 (_, trial) => {
                     let trial = trial.as_mut().expect("only a mod deletes, or builds on something");
-                    let record = trial.merged.handed_on(&Key::new(of.name, name))?;
+                    let record = trial.merged.inherited_values(&Key::new(of.name, name))?;
                     let field = |name: &String| {
                         (record.get(name).cloned().map_or(Bound::Absent, Bound::Value), None)
                     };

@@ -9,8 +9,8 @@ use modpacker_core::rules::{
 use modpacker_core::schema::Severity;
 use modpacker_core::{Below, Context, Finding, Findings, Span, WrittenAt, shortened};
 use modpacker_format::internal::{
-    Changes, Fault, FaultKind, Flaw, Given, Intent, Key, LayersInside, Merged, RecordChange,
-    Repeats, RowRanges,
+    Changes, Fault, FaultKind, Intent, Key, LayersExt, Merged, ModChanges, RecordChange, Repeats,
+    RowRanges, Violation,
 };
 use modpacker_format::{Error, Layers};
 
@@ -175,7 +175,7 @@ impl TrialLoad {
         }
 
         let finding = match &fault.kind {
-            FaultKind::Value(kind) => return Some(finding_of(&Flaw { kind: *kind, why }, at)),
+            FaultKind::Value(kind) => return Some(finding_of(&Violation { kind: *kind, why }, at)),
             FaultKind::Dangling(_) => UNKNOWN_ID.at(at, why).help(
                 "a game checks the ids of its mods: it must list this one under its own `[known]`",
             ),
@@ -231,7 +231,7 @@ fn load<'a>(
         |path: &str| context.folder.find(path).is_some() || layers.origin_of_file(path).is_ok();
     let mut merged = layers.merged().clone();
     // No pack can have this name.
-    let applied = merged.apply(Given {
+    let applied = merged.apply(ModChanges {
         name: "/",
         changes,
         originals: Vec::new(),

@@ -1,5 +1,7 @@
-//! Completes an object of Tiled with what its template and its tile give it.
+//! Completes an object of Tiled with what its template, its tile and its class give it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
@@ -7,12 +9,14 @@ use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{FileId, Folder, Piece, Source, Span};
 
 use super::Maps;
+use super::classes::{MAX_VALUES, add_defaults};
 use super::model::{MapFile, Object, Property, Tileset};
 use super::recognise::parse;
 use super::relink::base;
 use crate::bind::file_of_base;
+use crate::parse::{is_tiled_project, looks_like_map};
 
-/// A template or a tileset.
+/// A template, a tileset or a project.
 #[derive(Clone)]
 struct Linked {
     map: Arc<MapFile>,
@@ -23,6 +27,15 @@ struct Linked {
 }
 
 impl Linked {
+    /// One of its members, for an object that stands `at`.
+    fn taken(&self, member: &Member<'static>, at: Span) -> Member<'static> {
+        let mut member = member.clone();
+        if self.is_below {
+            move_to(&mut member, at);
+        }
+        member
+    }
+
     fn file_below(&self, value: &Node) -> Option<String> {
         if !self.is_below {
             return None;
@@ -35,24 +48,36 @@ impl Linked {
 pub(super) struct Inheritance<'a> {
     maps: &'a Maps<'a>,
     /// Of what the mod builds on, by path.
-    below: Mutex<HashMap<String, Option<Arc<MapFile>>>>,
+    below: Arc<Mutex<HashMap<String, Option<Arc<MapFile>>>>>,
+    /// The mod's files that are passed over for those which they replace.
+    ignored: BTreeSet<FileId>,
+    /// The paths of Tiled's projects in the mod, and in what it builds on.
+    projects: [Vec<&'a str>; 2],
 }
 
 impl<'a> Inheritance<'a> {
     pub(super) fn new(maps: &'a Maps<'a>) -> Self {
-        Self { maps, below: Mutex::default() }
+        let own = maps.valid().map(|(file, _)| &*maps.context.folder.entry(file).path);
+        let own = own.filter(|path| is_tiled_project(path)).collect();
+        let below = maps.paths_below().filter(|path| is_tiled_project(path)).collect();
+        Self { maps, below: Arc::default(), ignored: BTreeSet::new(), projects: [own, below] }
     }
 
-    /// `object` stands in `map`, which is `file`. `None` if its template cannot be read.
+    /// For the maps of what the mod builds on, as if the mod lacked the `ignored` files.
+    pub(super) fn without(&self, ignored: BTreeSet<FileId>) -> Self {
+        let projects = [Vec::new(), self.projects[1].clone()];
+        Self { maps: self.maps, below: self.below.clone(), ignored, projects }
+    }
+
+    /// `object` stands in `map`, whose paths lead from `base`. `None` if its template cannot be read.
     pub(super) fn complete(
         &self,
         object: &Object,
-        file: FileId,
+        base: &str,
         map: &Arc<MapFile>,
     ) -> Option<Object> {
         let mut complete = object.clone();
-        let mut owner_of_tile =
-            Linked { map: map.clone(), base: self.maps.base(file).into(), is_below: false };
+        let mut owner_of_tile = Linked { map: map.clone(), base: base.into(), is_below: false };
 
         if let Some(path) = object.template.as_deref().filter(|path| !path.is_empty()) {
             let template = self.linked(&owner_of_tile.base, path)?;
@@ -67,7 +92,36 @@ impl<'a> Inheritance<'a> {
         if let Some(number) = complete.tile {
             self.inherit_from_tile(&mut complete, number, &owner_of_tile)?;
         }
+        if map.is_tiled {
+            self.inherit_from_classes(&mut complete, base);
+        }
         Some(complete)
+    }
+
+    fn inherit_from_classes(&self, object: &mut Object, base: &str) {
+        let nearest = self.projects.iter().filter_map(|paths| nearest_project(paths, base));
+        let projects = Vec::from_iter(nearest.filter_map(|path| self.linked("", path)));
+        let find =
+            |name: &str| projects.iter().find_map(|it| Some((it.map.classes.get(name)?, it)));
+
+        if let Some((class, project)) =
+            object.attribute("class").and_then(Node::text).and_then(find)
+        {
+            inherit(object, class, project);
+        }
+
+        let mut budget = MAX_VALUES;
+        for property in &mut object.properties {
+            if let Some((class, project)) = property.class.as_deref().and_then(find) {
+                let defaults =
+                    class.properties.iter().map(|it| project.taken(&it.member, object.at));
+                let value = &mut property.member.value;
+                if add_defaults(value, &Vec::from_iter(defaults), &mut budget).is_none() {
+                    value.kind = Kind::Faulty("too many defaults from its class");
+                    return;
+                }
+            }
+        }
     }
 
     fn inherit_from_tile(&self, object: &mut Object, number: u32, owner: &Linked) -> Option<()> {
@@ -94,7 +148,9 @@ impl<'a> Inheritance<'a> {
 
     fn linked(&self, from: &str, written: &str) -> Option<Linked> {
         let (context, path) = (self.maps.context, Folder::join(from, written)?);
-        if let Some(file) = context.folder.find(&path) {
+        if let Some(file) = context.folder.find(&path)
+            && !self.ignored.contains(&file)
+        {
             let map = self.maps.get(file)?.clone();
             return Some(Linked { map, base: self.maps.base(file).into(), is_below: false });
         }
@@ -107,24 +163,30 @@ impl<'a> Inheritance<'a> {
         let context = self.maps.context;
         let read = || {
             let bytes = context.below?.files.read(file_of_base(context, path)?)?;
-            let map = parse(path, Piece::new(FileId(0), &Source::decode(&bytes).text)).ok()??;
-            Some(Arc::new(map))
+            let text = Source::decode(&bytes).text;
+            if !looks_like_map(path, &text) {
+                return None;
+            }
+            Some(Arc::new(parse(path, Piece::new(FileId(0), &text)).ok()??))
         };
         let mut below = self.below.lock().expect("no reader panics");
         below.entry(path.into()).or_insert_with(read).clone()
     }
 }
 
+/// The one of `paths` that shares the most folders with `folder`, and then has the fewest others.
+fn nearest_project<'p>(paths: &[&'p str], folder: &str) -> Option<&'p str> {
+    let distance = |path: &&str| {
+        let shared = path.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b).count();
+        (Reverse(shared), path.matches('/').count())
+    };
+    paths.iter().copied().min_by_key(distance)
+}
+
 /// What `object` has itself stays. `model` stands in `owner`.
 fn inherit(object: &mut Object, model: &Object, owner: &Linked) {
     let at = object.at;
-    let taken = |member: &Member<'static>| {
-        let mut member = member.clone();
-        if owner.is_below {
-            move_to(&mut member, at);
-        }
-        member
-    };
+    let taken = |member| owner.taken(member, at);
 
     for attribute in &model.attributes {
         if object.attribute(&attribute.name).is_none() {
@@ -134,10 +196,11 @@ fn inherit(object: &mut Object, model: &Object, owner: &Linked) {
 
     let own = object.properties.iter().enumerate();
     let own: HashMap<_, _> = own.map(|(at, it)| (it.member.name.to_string(), at)).collect();
-    for Property { member, .. } in &model.properties {
+    for Property { member, class, .. } in &model.properties {
         match own.get(&*member.name) {
             Some(&at) => merge(&mut object.properties[at].member.value, taken(member).value),
             None => object.properties.push(Property {
+                class: class.clone(),
                 file_below: owner.file_below(&member.value),
                 ..Property::of(taken(member))
             }),
@@ -146,7 +209,7 @@ fn inherit(object: &mut Object, model: &Object, owner: &Linked) {
 }
 
 /// A property of a class has only the members that differ from its model's.
-fn merge(own: &mut Node<'static>, model: Node<'static>) {
+pub(super) fn merge(own: &mut Node<'static>, model: Node<'static>) {
     let (Kind::Map(members), Kind::Map(of_model)) = (&mut own.kind, model.kind) else { return };
     for inherited in of_model {
         match members.iter_mut().find(|member| member.name == inherited.name) {

@@ -2,8 +2,8 @@
 //! file alone, so it is kept for as long as the file stays the same.
 
 use foldhash::HashMap;
-use modpacker_core::Span;
 use modpacker_core::tree::{Kind, Member, Node};
+use modpacker_core::{Span, stem};
 
 use crate::parse::start_of;
 
@@ -11,6 +11,7 @@ use crate::parse::start_of;
 pub(super) struct MapFile {
     /// It is a tileset, a template or a level, which is of no use without a map that links to it.
     pub is_part: bool,
+    pub is_tiled: bool,
     /// For Tiled, sorted by place.
     pub links: Vec<Link>,
     /// In the order that they are written.
@@ -19,6 +20,8 @@ pub(super) struct MapFile {
     pub tilesets: Vec<(u32, Tileset)>,
     /// If it is a tileset of Tiled.
     pub tiles: Tiles,
+    /// If it is a project of Tiled: each class by its name, with its defaults as its properties.
+    pub classes: HashMap<String, Object>,
     /// LDtk writes a value in several places. Those with equal keys must stay equal.
     pub copies: Vec<(Span, CopyKey)>,
     /// The name of each of LDtk's external enums, and the path of its file as it is written.
@@ -82,6 +85,8 @@ pub(super) struct Object {
 #[derive(Clone)]
 pub(super) struct Property {
     pub member: Member<'static>,
+    /// The class of Tiled that it is of, or that all of its items are of.
+    pub class: Option<String>,
     /// The name of the external enum of LDtk that it has values of.
     pub external_enum: Option<String>,
     /// The file that it names, if it comes from a template or a tile of what the mod builds on.
@@ -90,7 +95,7 @@ pub(super) struct Property {
 
 impl Property {
     pub(super) fn of(member: Member<'static>) -> Self {
-        Self { member, external_enum: None, file_below: None }
+        Self { member, class: None, external_enum: None, file_below: None }
     }
 }
 
@@ -121,6 +126,18 @@ impl Object {
         }
     }
 
+    /// What it has from standing in the map, or the project of LDtk, at `path`.
+    pub(super) fn add_place(&mut self, path: &str, at: Span) {
+        for (name, text) in [("map", path), ("level", stem(path)), ("x", "0"), ("y", "0")] {
+            self.add_attribute(name, Some(&Node::cell(text, at)));
+        }
+    }
+
+    /// That of its properties.
+    pub(super) fn weight(&self) -> usize {
+        self.properties.iter().map(|it| weight(&it.member.value)).sum()
+    }
+
     /// An attribute, or else a property.
     pub(super) fn get(&self, name: &str) -> Option<&Node<'static>> {
         let property = || self.properties.iter().find(|it| it.member.name == name);
@@ -144,6 +161,15 @@ pub(super) fn owned(node: &Node) -> Node<'static> {
         Kind::Empty
     };
     Node { span: node.span, kind }
+}
+
+/// How many values it holds. A long text counts as several.
+pub(super) fn weight(node: &Node) -> usize {
+    const TEXT: usize = 64;
+    let members = node.members().unwrap_or_default().iter();
+    let members: usize = members.map(|it| it.name.len() / TEXT + weight(&it.value)).sum();
+    let items: usize = node.items().unwrap_or_default().iter().map(weight).sum();
+    1 + node.text().map_or(0, str::len) / TEXT + members + items
 }
 
 pub(super) fn member(name: &str, at: Span, value: Node<'static>) -> Member<'static> {

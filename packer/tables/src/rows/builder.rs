@@ -7,7 +7,9 @@ use foldhash::HashMap;
 use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, OVER_LIMIT, WRONG_TYPE};
 use modpacker_core::schema::{Role, Table, TableSource, Type};
 use modpacker_core::tree::{Member, Node};
-use modpacker_core::{Context, FileId, Findings, Name, Occurrence, Reading, Span, a, shown};
+use modpacker_core::{
+    Context, FileId, Findings, Name, Occurrence, Reading, Span, shown, with_article,
+};
 use modpacker_format::Value;
 
 use super::{MAX_CELLS, PastLimit, Rows, cells_of, count_cells};
@@ -128,12 +130,12 @@ impl<'a> RowBuilder<'a> {
     pub(crate) fn record(&mut self, node: &Node, key: Option<&Node>) -> Result<(), PastLimit> {
         let (table, source) = (self.table, self.source);
         let at = start_of(node);
-        if let Some(whole) = source.whole {
-            let cell = |position| if position == whole { Some(node) } else { None };
+        if let Some(value_field) = source.value_field {
+            let cell = |position| if position == value_field { Some(node) } else { None };
             return self.row(WrittenRecord { key, ..WrittenRecord::at(at) }, cell);
         }
         let Some(members) = node.members() else {
-            let message = format!("{} must be a map of its fields", a(&table.noun));
+            let message = format!("{} must be a map of its fields", with_article(&table.noun));
             self.findings().push(WRONG_TYPE.at(node.span, message));
             return Ok(());
         };
@@ -143,7 +145,7 @@ impl<'a> RowBuilder<'a> {
         };
         let about = Vec::from_iter(members.iter().filter(is_about));
         let fields = members.iter().filter(|it| about.is_empty() || !is_about(it));
-        let found = self.binder.members(&table.fields, &|| a(&table.noun), fields);
+        let found = self.binder.members(&table.fields, &|| with_article(&table.noun), fields);
         let written =
             WrittenRecord { key, excused: &found.misspelt, about: &about, ..WrittenRecord::at(at) };
         self.row(written, |position| found.values[position])
@@ -152,7 +154,7 @@ impl<'a> RowBuilder<'a> {
     /// Reports the cells of a row that stand under no field of this table.
     pub(crate) fn report_strays<'n>(&mut self, strays: impl IntoIterator<Item = &'n Member<'n>>) {
         let table = self.table;
-        self.binder.members(&table.fields, &|| a(&table.noun), strays);
+        self.binder.members(&table.fields, &|| with_article(&table.noun), strays);
     }
 
     /// Takes a record, given each field's cell.

@@ -3,7 +3,7 @@
 use modpacker_core::rules::{MISSING_FIELD, REPEATED_FIELD, UNKNOWN_FIELD};
 use modpacker_core::schema::{ByName, Severity, Table};
 use modpacker_core::tree::{Kind, Member, Node};
-use modpacker_core::{Finding, Findings, Key, Name, Span, a, nearest, shown};
+use modpacker_core::{Finding, Findings, Key, Name, Span, nearest, shown, with_article};
 
 use super::body::first_filled;
 use super::headings::Headings;
@@ -208,7 +208,7 @@ fn report(
     let mut needed: Vec<_> = needed.iter().map(|at| Key::at(&table.fields, *at).name).collect();
     for (written, at) in unknown {
         let meant = nearest(written, free.iter().copied());
-        let message = format!("{} has no field `{}`", a(&table.noun), shown(written));
+        let message = format!("{} has no field `{}`", with_article(&table.noun), shown(written));
         let finding = match meant {
             Some(_) => UNKNOWN_FIELD.at(*at, message).suggest(meant),
             None => {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use modpacker_core::rules::{SYNTAX, UNCLEAR_VALUE, UNKNOWN_FIELD, UNREAD_ROWS};
 use modpacker_core::schema::{Severity, Table};
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{Finding, Findings, Span, a, loose, one_of, plural};
+use modpacker_core::{Finding, Findings, Span, loose, one_of, plural, with_article};
 
 use super::body::{Line, filled, first_filled, is_note, lines};
 use super::columns::{Cells, Columns};
@@ -333,7 +333,7 @@ fn report_no_header(first_row: Option<&[Node]>, builder: &mut RowBuilder) {
     let finding = match first.kind {
         Kind::Faulty(why) => SYNTAX.at(first.span, why),
         _ => {
-            let message = format!("no header names the fields of {}", a(&table.noun));
+            let message = format!("no header names the fields of {}", with_article(&table.noun));
             let headings = one_of(table.fields.keys().take(8));
             SYNTAX.at(first.span, message).help(format!("put a row of headings above the data, such as {headings}; in a workbook, give the sheet the table's name"))
         }

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use modpacker_core::rules::{UNCLEAR_VALUE, UNREAD_ROWS};
 use modpacker_core::schema::Severity;
 use modpacker_core::tree::{Member, Node};
-use modpacker_core::{Entry, a, one_of};
+use modpacker_core::{Entry, one_of, with_article};
 
 use super::documents::is_comment;
 use super::kinds::{is_of, unmatched};
@@ -60,8 +60,10 @@ impl RecordDispatcher<'_, '_> {
             }
             Form::Ambiguous => {
                 let at = node.members().and_then(<[_]>::first).map_or(node.span, |first| first.at);
-                let message =
-                    format!("this key may be a field of {}, or the id of one", a(&table.noun));
+                let message = format!(
+                    "this key may be a field of {}, or the id of one",
+                    with_article(&table.noun)
+                );
                 let help = author.advice(
                     "give the table `layout = \"record\"` or `layout = \"by_id\"` in the game file",
                     "write the records as a list",

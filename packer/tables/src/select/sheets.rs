@@ -53,7 +53,7 @@ pub(crate) fn select(
         findings.push(finding.help("give it the name of its table"));
     }
 
-    let is_mod = !context.neighbours.is_empty();
+    let is_mod = !context.external_records.is_empty();
     let mut all = Vec::with_capacity(tables.len());
     for (position, (table, claim)) in tables.iter().zip(claims).enumerate() {
         if rivals.as_ref().is_some_and(|(_, rivals)| rivals.contains(&position)) {

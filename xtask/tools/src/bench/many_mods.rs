@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use modpacker_format::internal::{Kind, LayersInside, TableShape};
+use modpacker_format::internal::{Kind, LayersExt, TableShape};
 use modpacker_format::{Layers, Value};
 
 use super::tables::time;

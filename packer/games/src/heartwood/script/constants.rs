@@ -60,7 +60,7 @@ pub(super) struct Constants(HashMap<Name, Constant>);
 
 impl Constants {
     pub(super) fn of(own: &[Constant], context: &Context) -> Self {
-        let theirs = context.neighbours("constants");
+        let theirs = context.external_records("constants");
         let theirs = theirs
             .filter_map(|(id, constant)| Some(Constant::new(id, constant.get("value")?, None)));
         let all = theirs.chain(own.iter().cloned());

@@ -69,8 +69,9 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
         });
     }
 
-    let theirs = context.neighbours("events").filter_map(|(_, event)| event.get("sets")?.as_list());
-    let globals = context.neighbours("globals").map(|(name, _)| name.as_str());
+    let theirs =
+        context.external_records("events").filter_map(|(_, event)| event.get("sets")?.as_list());
+    let globals = context.external_records("globals").map(|(name, _)| name.as_str());
     let names = theirs.flatten().filter_map(Value::as_str).chain(globals);
     program.outside.extend(names.map(|name| outside(VARIABLES, name, Role::Sets)));
     program

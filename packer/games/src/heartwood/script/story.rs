@@ -129,7 +129,7 @@ fn overrides_nothing(event: &StoredRecord, context: &Context) -> Finding {
         .ids
         .iter()
         .chain(context.known.get("events").into_iter().flatten());
-    let others = listed.chain(context.neighbours("events").map(|(id, _)| id));
+    let others = listed.chain(context.external_records("events").map(|(id, _)| id));
     let meant = nearest(&event.id, others.map(String::as_str));
     let message = format!(
         "no known event is named `{}`, and the game refuses `override` if there is nothing to replace",

@@ -67,7 +67,7 @@ fn conflicts_in(layers: &Layers, members: &[Member]) -> Result<Found, Error> {
     for collision in layers.collisions().map_err(|error| unreadable(&layers.packs()[0], error))? {
         found.extend(conflict(&collision, members, &positions));
     }
-    for (position, key, owner) in taken_ids(&layers)? {
+    for (position, key, owner) in taken_ids(layers)? {
         if let Some(&member) = positions.get(layers.packs()[position].name()) {
             found.push((member, taken_id(&members[member], &key, &owner)));
         }

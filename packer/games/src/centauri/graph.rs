@@ -65,7 +65,7 @@ impl<'a> Graph<'a> {
         let own = self.by_id.get(link.target.as_str()).map(|at| &self.events[*at].record);
         let fields = match own {
             Some(record) => &record.fields,
-            None => context.neighbours.get("events")?.get(&link.target)?.as_map()?,
+            None => context.external_records.get("events")?.get(&link.target)?.as_map()?,
         };
         let (type_name, kind) = (fields.get("type")?.as_str()?, fields.get("kind")?.as_str()?);
         Some(LinkTarget { type_name, kind, at: own.map(|record| record.span) })

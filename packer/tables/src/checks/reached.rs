@@ -26,7 +26,7 @@ pub(super) fn neighbours_after(trial: &TrialLoad, context: &Context) -> External
     all
 }
 
-/// `context` has the neighbours of `after`.
+/// `context` has the external records of `after`.
 pub(super) fn broken(
     rule: &UserRule,
     trial: &TrialLoad,

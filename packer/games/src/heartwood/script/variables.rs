@@ -141,7 +141,7 @@ pub(super) fn check(scripts: &[Script], context: &Context, reading: &mut Reading
 impl<'a> Variables<'a> {
     fn of(scripts: &'a [Script], records: &'a [StoredRecord], context: &Context<'a>) -> Self {
         let events =
-            context.neighbours.get("events").into_iter().flat_map(|events| events.values());
+            context.external_records.get("events").into_iter().flat_map(|events| events.values());
         let theirs = events.filter_map(|event| event.get("sets")?.as_list()).flatten();
         let shared = theirs.filter_map(|name| name.as_str()).collect();
         let mut all = Self { shared, ..Self::default() };

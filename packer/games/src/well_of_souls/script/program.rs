@@ -70,7 +70,7 @@ pub(super) fn complete(mut program: Program, world: &mut World) -> Program {
     };
     let has_unread_links = world.context.folder.files().any(is_unread_links);
     // A world with no way in at all is a part of one, and others lead to the scenes of a part.
-    let is_a_part = world.context.neighbours.contains_key("scenes")
+    let is_a_part = world.context.external_records.contains_key("scenes")
         || world.records("links").next().is_none()
             && (has_unread_links || !program.scripts.iter().any(is_reserved));
     for script in &mut program.scripts {

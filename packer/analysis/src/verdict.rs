@@ -1,14 +1,15 @@
 //! A mod's findings, at the levels that its config gives them and without those of its baseline.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{Cascade, Rule, plural};
+use modpacker_core::{Cascade, Registry, Rule, plural};
 
 use crate::baseline::{self, Baseline};
 use crate::config::Level;
-use crate::{Finding, Place, Summary, Vfs};
+use crate::{Finding, Place, Vfs};
 
 /// A copy shares its findings, so a later step can add its own to one at little cost.
 #[derive(Clone, Default)]
@@ -146,9 +147,21 @@ impl Verdict {
     }
 
     /// The baseline that excuses all of these findings, if none was excused already. It keeps what
-    /// the mod's present one has of the `unjudged` rules.
-    pub fn baseline_json(&self, unjudged: &[&Rule], vfs: &dyn Vfs, summary: &Summary) -> String {
-        baseline::to_json(&[&self.findings[..], &self.followers].concat(), unjudged, vfs, summary)
+    /// the present one in `root` has of the `unjudged` rules.
+    pub fn baseline_json(
+        &self,
+        unjudged: &[&Rule],
+        vfs: &dyn Vfs,
+        root: &Path,
+        games: &Registry,
+    ) -> String {
+        baseline::to_json(
+            &[&self.findings[..], &self.followers].concat(),
+            unjudged,
+            vfs,
+            root,
+            games,
+        )
     }
 
     /// Also those that are shown as related places of their causes.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::junk::BASELINE;
-use modpacker_analysis::{Checked, Error};
+use modpacker_analysis::{Checked, Error, Summary};
 use modpacker_core::Rule;
 
 use crate::disk::{DiskVfs, refuse_zip};
@@ -17,8 +17,10 @@ const LCOV_MARK: &str = "TN:modpacker";
 /// The entries of rules that this run has left `unjudged` stay.
 pub fn write_baseline(checked: &Checked, unjudged: &[&Rule]) -> Result<PathBuf, Error> {
     refuse_zip(&checked.summary.folder)?;
-    let file = checked.summary.root.join(BASELINE);
-    let json = checked.verdict.baseline_json(unjudged, &DiskVfs, &checked.summary);
+
+    let Summary { root, games, .. } = &*checked.summary;
+    let file = root.join(BASELINE);
+    let json = checked.verdict.baseline_json(unjudged, &DiskVfs, root, games);
     files::replace(&file, json.as_bytes())?;
     Ok(checked.summary.folder.join(BASELINE))
 }

@@ -7,12 +7,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{Rule, Source};
+use modpacker_core::{Registry, Rule, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::junk::BASELINE;
 use crate::rules::{self, BAD_CONFIG};
-use crate::{Excerpt, Finding, Place, Summary, Vfs};
+use crate::{Excerpt, Finding, Place, Vfs};
 
 const FORMAT: u32 = 2;
 
@@ -153,7 +153,8 @@ pub(crate) fn to_json(
     findings: &[Arc<Finding>],
     unjudged: &[&Rule],
     vfs: &dyn Vfs,
-    Summary { root, games, .. }: &Summary,
+    root: &Path,
+    games: &Registry,
 ) -> String {
     fn json(value: &impl Serialize) -> String {
         serde_json::to_string(value).expect("text always serialises")

@@ -16,6 +16,7 @@ use modpacker_format::internal::{Blob, deflate};
 use modpacker_format::{Hash, Manifest, ModPath};
 
 use crate::disk::DiskVfs;
+use crate::last::is_last;
 use crate::manifests::manifest_of;
 use crate::options::PackOptions;
 use crate::release::blobs;
@@ -197,7 +198,7 @@ pub(super) fn sides(
     };
 
     let new = OpenRelease::of_mod(&checked.analysis()?, files);
-    let old = if !crate::kept::is_last(since) {
+    let old = if !is_last(since) {
         let mut options = Options::new(games.clone(), Purpose::Check);
         // An older folder has a game file of its own.
         if game.schema().game_file.is_none() {

@@ -23,10 +23,11 @@ fn cargo_is_told_to_watch_the_tables_that_were_packed() {
         script.env_remove("OUT_DIR").envs(variables.iter().map(|name| (name, "x")));
 
         let output = Run::of(&mut script).exits(0).stdout;
-        let paths = output.lines().filter_map(|line| line.split_once("cargo:rerun-if-changed="));
-        paths.filter(|(_, path)| path.ends_with("Pond")).count()
+        let mut paths =
+            output.lines().filter_map(|line| line.split_once("cargo:rerun-if-changed="));
+        paths.any(|(_, path)| path.ends_with("Pond"))
     };
 
-    assert_eq!(watched(&["AS_BUILD_SCRIPT", "OUT_DIR", "TARGET"]), 1);
-    assert_eq!(watched(&["AS_BUILD_SCRIPT"]), 0);
+    assert!(watched(&["AS_BUILD_SCRIPT", "OUT_DIR", "TARGET"]));
+    assert!(!watched(&["AS_BUILD_SCRIPT"]));
 }

@@ -86,6 +86,9 @@ fn an_own_games_zip_and_last_release_are_taken_too() {
 
     sandbox.run("new Storm --game dist/Pond-1.0.0.pack").exits(0);
     sandbox.write("Storm/frogs.csv", "id,hp\nbull,9\n");
+    sandbox.run("check last").exits(0).says("Checked Pond 1.0.0");
+    sandbox.run("check Storm --game last").exits(0);
+    sandbox.run("inspect dist/Pond-1.0.0.zip").exits(1).says("give its pack");
     sandbox.run("inspect last Storm frogs bull").exits(0).says("hp: 9");
 }
 
@@ -100,6 +103,9 @@ fn last_is_refused_where_it_could_be_any_of_several_mods_or_none() {
 
     let mut in_mod = sandbox.command("inspect last --releases ../dist");
     Run::of(in_mod.current_dir(sandbox.path("Bog"))).exits(0).says("Bog 1.0.0");
+
+    sandbox.remove("dist/releases/Bog-1.0.0.pack");
+    Run::of(&mut in_mod).exits(2).says("holds no release of `Bog`");
 }
 
 #[test]
@@ -171,7 +177,7 @@ fn each_command_that_is_named_as_the_next_runs_as_it_is_shown() {
         ("add monster newt mods/Bog --game heartwood", "check mods/Bog --game heartwood"),
         ("rename monster newt eft mods/Bog", "check mods/Bog"),
         ("translate de mods/Bog", "check mods/Bog"),
-        ("pack mods/Bog --release --out built", "diff last mods/Bog --releases built"),
+        ("pack mods/Bog --release --out built", "diff built/releases/Bog-0.1.0.pack mods/Bog"),
     ] {
         assert_eq!(next(&sandbox.run(command).exits(0)), expected);
         sandbox.run(expected).exits(0);
@@ -200,4 +206,39 @@ fn a_fix_is_not_advised_for_a_zip() {
 
     let zipped = sandbox.run("check dist/Bog-0.1.0.zip").exits(0).says("typography").stdout;
     assert!(!zipped.contains("--fix"), "{zipped}");
+}
+
+#[test]
+fn one_record_of_a_table_with_an_irregular_plural_has_its_usual_name() {
+    for (table, noun) in
+        [("wolves", "wolf"), ("caches", "cache"), ("news", "news"), ("caves", "cave")]
+    {
+        let sandbox = pond();
+        sandbox.edit("Pond/game.toml", "tables.frogs", &format!("tables.{table}"));
+        sandbox.run(&format!("where {noun} bull Pond")).exits(0).says(&format!("{noun} bull\n"));
+    }
+}
+
+#[test]
+fn a_pack_that_could_not_be_loaded_is_not_said_to_be_checked() {
+    let run = released("").run("check last").exits(2).says("loads no packs");
+    assert!(!run.stdout.contains("Checked"), "{}", run.stdout);
+}
+
+#[test]
+fn a_zip_does_not_vouch_for_records_that_it_lacks() {
+    let sandbox = pond();
+    sandbox
+        .edit("Pond/game.toml", "title =", "ship_tables = false\ntitle =")
+        .run("pack Pond")
+        .exits(0);
+    sandbox.run("verify dist/Pond.pack --manifest dist/Pond.zip").exits(2).says("no zip holds");
+}
+
+#[test]
+fn a_zip_of_sources_is_not_unpacked_in_part() {
+    let sandbox = Sandbox::with_example("LanternFen");
+    sandbox.write("sources.zip", crate::zips::zip(sandbox.tree("")));
+    sandbox.run("unpack sources.zip --out files").exits(1).says("would not ship");
+    assert!(!sandbox.exists("files"));
 }

@@ -146,3 +146,24 @@ fn the_note_of_a_release_is_plain_text_unless_the_mod_goes_to_the_workshop() {
     sandbox.write("Teakettle/modpacker.toml", "[workshop]");
     assert!(note().starts_with("[h1]Teakettle 1.0.1[/h1]\nHotter otters.\n"));
 }
+
+#[test]
+fn a_renamed_field_or_table_changes_no_record() {
+    let game = "[tables.frogs]\nfiles = ['frogs.json']\nid = 'id'\n[tables.frogs.fields]\n\
+        id = { type = 'text' }\nhp = { type = 'int' }\n\
+        legs = { type = 'group', list = true, fields = { size = { type = 'int' } } }";
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/game.toml", game);
+    sandbox.write("Pond/frogs.json", r#"[{"id": "bull", "hp": 5, "legs": [{"size": 2}]}]"#);
+    sandbox.run("pack Pond").exits(0);
+
+    let records =
+        || sandbox.run("diff dist/Pond.pack Pond --format json").exits(0).json()["records"].take();
+    for rename in ["field frogs.hp health", "field frogs.legs.size length", "table frogs toads"] {
+        sandbox.run(&format!("rename {rename} Pond")).exits(0);
+        assert_eq!(records(), json!([]), "{rename}");
+    }
+
+    sandbox.edit("Pond/frogs.json", "5", "6");
+    assert_eq!(records()[0]["fields"], json!([{"field": "health", "old": 5, "new": 6}]));
+}

@@ -309,6 +309,7 @@ fn a_mods_template_tileset_or_project_that_would_change_the_games_records_is_a_w
     sandbox.write("Pond/p.tiled-project", json!({"propertyTypes": [class]}).to_string());
     sandbox.edit("Pond/tiles/reeds.tsx", "</tileset>", tile);
     sandbox.edit("Pond/maps/pond.tmx", r#"<object id="1""#, r#"<object id="1" gid="1""#);
+    sandbox.write("Pond/menus/no_table_reads_this.tmx", sandbox.text("Pond/maps/pond.tmx"));
     sandbox.run("pack Pond --out out").exits(0);
 
     for (path, old, new) in [

@@ -290,3 +290,12 @@ fn a_mod_that_is_compared_with_its_game_is_not_taken_for_a_manifest() {
         assert!(!run.stdout.contains("manifest"), "{}", run.stdout);
     }
 }
+
+#[test]
+fn an_id_that_a_dependency_has_deleted_is_not_taken() {
+    let sandbox = cellar();
+    pack_mod(&sandbox, "A", "", "loot.csv", "id\ngem\n");
+    pack_mod(&sandbox, "B", "depends = ['../A']", "loot.csv", "id,_delete\ngem,true\n");
+    pack_mod(&sandbox, "C", "depends = ['../B']", "loot.csv", "id\ngem\n");
+    sandbox.run("check mods --together --deny-warnings").exits(0);
+}

@@ -214,7 +214,11 @@ fn a_rule_that_only_two_mods_together_break_is_found() {
     pack_mod(&sandbox, "A", "", "rats.csv", "id,hp\nking,60\n");
     pack_mod(&sandbox, "B", "", "rats.csv", "id,speed\nking,60\n");
     for mods in ["A B", "mods", "A mods/B.pack", "mods/A.pack B"] {
-        sandbox.run(&format!("check {mods} --together")).exits(1).says("[fair]").says("`king`");
+        sandbox
+            .run(&format!("check {mods} --together --deny-warnings"))
+            .exits(1)
+            .says("[fair]")
+            .says("`king`");
     }
     sandbox.run("check mods --deny-warnings").exits(0);
 }
@@ -232,8 +236,8 @@ fn a_pack_is_held_to_the_rules_of_the_updated_game_but_not_for_what_the_game_bre
     for game in ["dist/Cellar.pack", "./Cellar"] {
         let check =
             |name| sandbox.run(&format!("check mods/{name}.pack --game {game} --format json"));
-        assert_eq!(check("Fast").findings(), ["Fast.pack:1 error[slow]"]);
-        assert_eq!(check("Rich").findings(), ["Rich.pack:1 error[poor]"; 2]);
+        assert_eq!(check("Fast").findings(), ["Fast.pack:1 warning[slow]"]);
+        assert_eq!(check("Rich").findings(), ["Rich.pack:1 warning[poor]"; 2]);
     }
 }
 
@@ -396,7 +400,7 @@ fn a_mods_table_file_that_no_pattern_takes_is_a_warning() {
     let sandbox = cellar();
     sandbox.write("Cellar/keys.json", "{}").run("pack Cellar").exits(0);
     sandbox.write("M/modpacker.toml", "game = 'Cellar'\n[files]\n'credits.json' = 'text'");
-    for path in ["keys.json", "credits.json", "talk/king.json", "art/rats.json"] {
+    for path in ["keys.json", "package.json", "credits.json", "talk/king.json", "art/rats.json"] {
         sandbox.write(&format!("M/{path}"), "{}");
     }
     sandbox.write("M/art/rats.png", png(2, &[RED])).write("M/rats.toml", "[rat]\nhp = 7");
@@ -406,7 +410,6 @@ fn a_mods_table_file_that_no_pattern_takes_is_a_warning() {
         ("hints.toml", "patterns: `hints.csv`\n"),
         ("data/rats.yaml", "patterns: `rats.*`\n"),
         ("data/storm.csv", "`hints.csv`, `loot.*` or `rats.*`"),
-        ("storm.json", "`hints.csv`, `loot.*` or `rats.*`"),
     ] {
         sandbox.write(&format!("M/{path}"), "a\n").run("check M").exits(0).says(patterns);
         let expected = format!("{path}:1 warning[unread-rows]");

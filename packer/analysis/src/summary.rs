@@ -105,6 +105,11 @@ impl Summary {
         self.roots.iter().chain(&self.built_on)
     }
 
+    /// Its own config, and that of its repository.
+    pub fn config_files(&self) -> Vec<PathBuf> {
+        self.config.origins.iter().map(|(path, _)| self.root.join(path)).collect()
+    }
+
     /// Its files, without those that are only read.
     pub fn shipped(&self) -> &[Shipped] {
         self.shipped.as_deref().unwrap_or(&self.files)

@@ -164,6 +164,10 @@ impl<G: Games> Builder<G> {
 
         let options = self.options()?;
         let folders = std::slice::from_ref(&self.folder);
+        if is_build_script() {
+            rerun_if_changed(folders.iter().chain(&self.base));
+        }
+
         let outcomes =
             pipeline::with_threads(None, || pipeline::run(folders, &options, pack, &Silent));
         outcomes
@@ -172,7 +176,8 @@ impl<G: Games> Builder<G> {
             .map(|outcome| {
                 let outcome = outcome.map_err(|aborted| Error(aborted.error))?;
                 if is_build_script() {
-                    rerun_if_changed(outcome.checked.summary.inputs());
+                    let summary = &outcome.checked.summary;
+                    rerun_if_changed(summary.inputs().chain(&summary.config_files()));
                 }
                 Ok(Outcome::of(
                     &outcome.checked,

@@ -109,12 +109,10 @@ fn name_next_after_pack(summary: &Summary, written: &Written, pack: &Pack, termi
         return;
     }
 
-    if pack.release {
-        let mut command = format!("modpacker diff last {}", path_word(&summary.folder));
+    if let Some(kept) = &written.kept {
+        let kept = path_word(Path::new(&summary::from_here(kept)));
+        let mut command = format!("modpacker diff {kept} {}", path_word(&summary.folder));
         command += &mod_args(Path::new("."), &pack.check.reading);
-        if let Some(out) = &pack.writing.out {
-            command += &format!(" --releases {}", path_word(out));
-        }
         if let Some(language) = &pack.check.lang {
             command += &format!(" --lang {language}");
         }

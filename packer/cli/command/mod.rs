@@ -37,7 +37,7 @@ use clap::{CommandFactory, FromArgMatches};
 use modpacker_analysis::{Error, json_schemas};
 use modpacker_pipeline as pipeline;
 
-use self::args::{Cli, Command, SchemaOf};
+use self::args::{Check, Cli, Command, SchemaOf};
 use self::status::{Failure, Status};
 use self::terminal::Terminal;
 
@@ -83,7 +83,10 @@ fn start(cli: &Cli) -> Status {
 
 fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
     match &cli.command {
-        Command::Check { check, fixing, together } => {
+        Command::Check { check, fixing, together, kept } => {
+            let mods =
+                check.mods.iter().map(|path| kept.resolve(path)).collect::<Result<_, _>>()?;
+            let check = &Check { mods, ..check.clone() };
             if fixing.fix || fixing.write_baseline || fixing.write_known {
                 check.mods.iter().try_for_each(|path| pipeline::refuse_zip(path))?;
             }

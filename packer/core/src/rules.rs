@@ -9,7 +9,7 @@ crate::declare_rules! { pub,
     /// The game refuses it, or reads something that you did not mean.
     WRONG_TYPE = Error "wrong-type";
 
-    /// A number, or the length of a list, is outside what the game's guide allows.
+    /// A number, or the length of a list, is outside what the game allows.
     /// This is an error if the game is known to refuse it.
     OUT_OF_RANGE = Warning "out-of-range";
 
@@ -22,7 +22,7 @@ crate::declare_rules! { pub,
     /// The message lists the allowed words, or suggests the most similar one.
     UNKNOWN_VALUE = Warning "unknown-value", "use one of the values that the game's reference lists";
 
-    /// A field is not in the game's guide, so the game probably ignores it.
+    /// A field is not in the game file or the game's guide, so it probably has no effect.
     /// Most often it is a typo. If a newer version of the game has the field, allow this rule.
     UNKNOWN_FIELD = Warning "unknown-field", "remove it, or look up the field's name in the game's reference";
 
@@ -36,7 +36,7 @@ crate::declare_rules! { pub,
     /// few milliseconds, a pivot far outside its sprite, and a paperdoll part that hides the head.
     UNLIKELY_VALUE = Note "unlikely-value";
 
-    /// A record is missing a field that the guide requires.
+    /// A record is missing a field that the game requires.
     /// Add it. This is an error if the record cannot work without it.
     MISSING_FIELD = Warning "missing-field";
 

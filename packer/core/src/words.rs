@@ -23,17 +23,51 @@ pub(crate) fn plural_of(noun: &str) -> String {
     }
 }
 
+/// The ends of plurals that no rule turns into their singular.
+const IRREGULAR: [(&str, &str); 24] = [
+    ("elves", "elf"),
+    ("wolves", "wolf"),
+    ("halves", "half"),
+    ("calves", "calf"),
+    ("arves", "arf"),
+    ("leaves", "leaf"),
+    ("thieves", "thief"),
+    ("loaves", "loaf"),
+    ("hooves", "hoof"),
+    ("knives", "knife"),
+    ("wives", "wife"),
+    ("heroes", "hero"),
+    ("atoes", "ato"),
+    ("echoes", "echo"),
+    ("volcanoes", "volcano"),
+    ("quizzes", "quiz"),
+    ("indices", "index"),
+    ("vertices", "vertex"),
+    ("matrices", "matrix"),
+    ("statuses", "status"),
+    ("bonuses", "bonus"),
+    ("viruses", "virus"),
+    ("atlases", "atlas"),
+    ("aliases", "alias"),
+];
+
 /// What one of `words` is probably called, in English.
 pub fn singular(words: &str) -> String {
+    let last = words.rsplit(' ').next().unwrap_or(words);
     let ends = |endings: &[&str]| endings.iter().any(|ending| words.ends_with(ending));
     let cut = |letters: usize| &words[..words.len() - letters];
-    match words {
+    if let Some((plural, one)) = IRREGULAR.iter().find(|(plural, _)| words.ends_with(plural)) {
+        return format!("{}{one}", cut(plural.len()));
+    }
+
+    match last {
+        "alias" | "atlas" | "canvas" | "chaos" | "gas" | "lens" | "news" => words.into(),
+        "axes" | "pickaxes" | "caches" | "niches" | "pies" | "ties" => cut(1).into(),
+        "buses" | "gases" | "lenses" => cut(2).into(),
         _ if words.len() < 3 || ends(&["ss", "us", "is", "species", "series"]) => words.into(),
         _ if ends(&["zombies", "cookies", "movies"]) => cut(1).into(),
         _ if ends(&["ies"]) => format!("{}y", cut(3)),
-        _ if ends(&["sses", "xes", "ches", "shes", "heroes", "statuses", "bonuses"]) => {
-            cut(2).into()
-        }
+        _ if ends(&["sses", "xes", "ches", "shes"]) => cut(2).into(),
         _ => words.strip_suffix('s').unwrap_or(words).into(),
     }
 }

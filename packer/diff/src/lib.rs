@@ -21,6 +21,7 @@ mod of_pack;
 mod of_zip;
 mod records;
 mod release;
+mod renames;
 mod scripts;
 mod titles;
 mod version;

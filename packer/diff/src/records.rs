@@ -7,6 +7,7 @@ use modpacker_core::schema::FRAMES;
 use modpacker_format::Value;
 
 use crate::moves::Moves;
+use crate::renames::{present_table, with_present_names};
 use crate::titles::Titles;
 use crate::{Change, Files, RecordChange, Release, fields, scripts, version};
 
@@ -18,24 +19,26 @@ pub(crate) fn compare(
 ) -> Vec<RecordChange> {
     let moves = Moves::of(&old.manifest, &new.manifest, files, game.schema());
     let titles = Titles::of(old, new, game.schema());
-    // By table and present id: the id and hash that each side has.
+    // By present table and id: the table, id and hash that each side has.
     let mut sides: BTreeMap<_, [Option<_>; 2]> = BTreeMap::new();
     for (side, release) in [old, new].into_iter().enumerate() {
         for (table, ids) in &release.manifest.records {
+            let present = if side == 0 { present_table(table, game.schema()) } else { table };
             for (id, hash) in ids {
                 let moved = moves.get(table, id).or_else(|| titles.get(table, id));
                 let now = if side == 0 { moved.unwrap_or(id) } else { id };
-                sides.entry((table, now)).or_default()[side] = Some((id, hash));
+                sides.entry((present, now)).or_default()[side] = Some((id, hash, table));
             }
         }
     }
 
     let changes = sides.into_iter().filter_map(|((table, id), sides)| {
+        let old_table = sides[0].map_or(table, |(.., table)| table);
         let (change, was) = match sides {
             [Some(before), Some(after)] if before.1 == after.1 => return None,
             _ if new.deletes(table, id) => (Change::Removed, id),
             _ if old.deletes(table, id) => (Change::Added, id),
-            [Some((was, _)), Some(_)] => (Change::Changed, was.as_str()),
+            [Some((was, ..)), Some(_)] => (Change::Changed, was.as_str()),
             // The record itself is the game's, and stays.
             [Some(_), None] if old.only_changes(table, id) => (Change::Changed, id),
             [None, _] if new.only_changes(table, id) => (Change::Changed, id),
@@ -44,7 +47,15 @@ pub(crate) fn compare(
         };
 
         let nothing = Value::Map(Default::default());
-        let both = match (old.record(table, was), new.record(table, id)) {
+        let before = old.record(old_table, was);
+        let renamed = match (before, new.table(table)) {
+            (Some(record), Some(schema)) if schema.source.is_some() => {
+                Some(with_present_names(record, schema))
+            }
+            _ => None,
+        };
+        let has_new_names = renamed.is_some() && renamed.as_ref() != before;
+        let both = match (renamed.as_ref().or(before), new.record(table, id)) {
             (Some(before), None) if change == Change::Changed && new.records.is_some() => {
                 Some((before, &nothing))
             }
@@ -67,8 +78,11 @@ pub(crate) fn compare(
                 table.fields.get(&change.field).is_none_or(|field| !field.derived)
             });
         }
-        // All that differs is the id of something that has moved, or a picture's place in its atlas.
-        if fields.as_ref().is_some_and(Vec::is_empty) && (!moves.is_empty() || table == FRAMES) {
+        // All that differs is a field's name, the id of something that has moved, or a picture's
+        // place in its atlas.
+        if fields.as_ref().is_some_and(Vec::is_empty)
+            && (has_new_names || !moves.is_empty() || table == FRAMES)
+        {
             return None;
         }
 
@@ -86,12 +100,12 @@ pub(crate) fn compare(
             change,
             noun: schema.map_or(table, |schema| &schema.noun).clone(),
             plural_noun: game.map_or_else(|| table.clone(), |it| it.schema().plural_noun(table)),
-            name: new.display_name(table, id).or_else(|| old.display_name(table, was)),
+            name: new.display_name(table, id).or_else(|| old.display_name(old_table, was)),
             fields,
             is_version_bump,
             is_known_to_players: schema.is_none_or(|it| !it.internal && it.script.is_none()),
             display: schema.and_then(|table| table.display.clone()),
-            old_name: old.display_name(table, was),
+            old_name: old.display_name(old_table, was),
         })
     });
 

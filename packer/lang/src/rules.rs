@@ -27,8 +27,8 @@ modpacker_core::declare_rules! { pub,
     LOST_PLACEHOLDER = Error | Warning "lost-placeholder";
 
     /// A translation has a letter that the game's code page cannot hold.
-    /// For Well of Souls, give the language its own `encoding` under `[languages]` in
-    /// `modpacker.toml`. Players then need Windows to be set to that code page.
+    /// Use another letter. In a game file, `encoding` under `[translations]` names the code page. A
+    /// translated release can have its own under `[languages]`, if its players' Windows is set to it.
     MISSING_LETTER = Error "missing-letter";
 
     /// The game would read a part of a translation as something other than text.

@@ -38,7 +38,7 @@ pub(crate) fn same_content(one: &Manifest, other: &Manifest) -> bool {
         && one.files.values().zip(other.files.values()).all(|(a, b)| a.blake3 == b.blake3)
 }
 
-type Kept = (Manifest, PathBuf);
+pub(crate) type Kept = (Manifest, PathBuf);
 
 /// Those whose file names have this `start`.
 pub(crate) fn packs_in(

@@ -4,53 +4,74 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_analysis::{Error, Options, Purpose, Silent, Workspace, config, game_in};
+use modpacker_analysis::{
+    Error, Options, Purpose, Silent, Workspace, config, game_in, is_among_mods,
+};
 use modpacker_core::{Registry, one_of};
 
 use crate::destination::Destination;
 use crate::disk::DiskVfs;
-use crate::kept::{FOLDER, newest, packs_in};
+use crate::kept::{FOLDER, Kept, newest, packs_in};
 use crate::options::PackOptions;
+
+pub(crate) const HOW_TO_KEEP: &str =
+    "`pack --release` keeps one there, and `--releases` names another output folder";
 
 /// Whether `path` stands for a kept release. A file or a folder may have that name too.
 pub fn is_last(path: &Path) -> bool {
     path == Path::new("last") && !path.exists()
 }
 
+/// Whose release is wanted, where the current folder is a mod.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ReleaseOf {
+    ThisMod,
+    ItsGame,
+}
+
 /// The pack of the newest release that is kept in `out`, or else where a build of the current folder
-/// would write. Of several mods, it is that of the mod in the current folder.
-pub fn newest_kept(out: Option<&Path>, games: &Registry) -> Result<PathBuf, Error> {
+/// would write.
+pub fn newest_kept(
+    whose: ReleaseOf,
+    out: Option<&Path>,
+    games: &Registry,
+) -> Result<PathBuf, Error> {
     let here = Path::new(".");
-    let mut workspace =
-        Workspace::open(Arc::new(DiskVfs), here, Options::new(games.clone(), Purpose::Check))?;
-    let out = match out {
-        Some(out) => out.into(),
-        None => Destination::of(&workspace.unread(), &PackOptions::default())?.out,
+    let options = Options::new(games.clone(), Purpose::Check);
+    let mut workspace = Workspace::open(Arc::new(DiskVfs), here, options)?;
+    let unread = workspace.unread();
+    let folder = match out {
+        Some(out) => out.join(FOLDER),
+        None => Destination::of(&unread, &PackOptions::default())?.out.join(FOLDER),
     };
 
-    let folder = out.join(FOLDER);
     let mut kept = packs_in(&folder, "").collect::<Result<Vec<_>, _>>()?;
-    let names = BTreeSet::from_iter(kept.iter().map(|(manifest, _)| manifest.name.clone()));
-    let is_in_mod = || {
-        Ok::<_, Error>(
-            config::find(&DiskVfs, here).is_some() || game_in(&DiskVfs, games, here)?.is_some(),
-        )
-    };
-    if names.len() > 1 && is_in_mod()? {
+    let names = |kept: &[Kept]| BTreeSet::from_iter(kept.iter().map(|(it, _)| it.name.clone()));
+    let has_config =
+        config::find(&DiskVfs, here).is_some() && !config::is_repository(&DiskVfs, games, here);
+    let is_mod = has_config || is_among_mods(&unread.root);
+
+    // A folder above a mod has that mod's files too, so they only settle a doubt.
+    let mut of_whom = String::new();
+    if is_mod || names(&kept).len() > 1 && game_in(&DiskVfs, games, here)?.is_some() {
         let name = &workspace.check(&Silent)?.summary.name;
-        if names.contains(name) {
+        if whose == ReleaseOf::ItsGame {
+            kept.retain(|(manifest, _)| manifest.name != *name);
+        } else if is_mod || names(&kept).contains(name) {
             kept.retain(|(manifest, _)| manifest.name == *name);
+            of_whom = format!(" of `{name}`");
         }
     }
 
-    if kept.iter().any(|(manifest, _)| manifest.name != kept[0].0.name) {
+    let folder = folder.display();
+    if names(&kept).len() > 1 {
+        let names = one_of(names(&kept));
         return Err(Error::Usage(format!(
-            "`last` could be a release of {}: name one of the packs in `{}`",
-            one_of(names),
-            folder.display()
+            "`last` could be a release of {names}: name one of the packs in `{folder}`"
         )));
     }
-    let why =
-        || format!("`{}` holds no release: `pack --release` keeps one there", folder.display());
-    newest(kept.into_iter(), games).map(|(_, pack)| pack).ok_or_else(|| Error::Usage(why()))
+    match newest(kept.into_iter(), games) {
+        Some((_, pack)) => Ok(pack),
+        None => Err(Error::Usage(format!("`{folder}` holds no release{of_whom}: {HOW_TO_KEEP}"))),
+    }
 }

@@ -39,7 +39,7 @@ mod zip_end;
 pub use checking::{Aborted, check_bundle, open_workspace};
 pub use codegen::{Generated, write_code};
 pub use disk::{DiskVfs, is_in_zip, real_path, refuse_zip};
-pub use last::{is_last, newest_kept};
+pub use last::{ReleaseOf, is_last, newest_kept};
 pub use modpacker_format::internal::deflate;
 pub use modpacker_tables::Inferred;
 pub use new::{infer_game, new_mod};

@@ -1,7 +1,8 @@
 //! Opens a side of a diff: a manifest, a pack, a zip, a mod's folder, or a folder of outputs.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,16 +13,17 @@ use modpacker_analysis::{
     Analysis, Error, IN_MEMORY, IoContext, NamedGame, Options, Purpose, Shipped, Summary,
     Workspace, config, game_in,
 };
-use modpacker_core::Registry;
+use modpacker_core::{Registry, plural};
 use modpacker_diff::{Counterpart, Diff, Release, ZippedMod, mods_of_zip, release_of};
 use modpacker_format::internal::{self, OpenFile, deflate};
 use modpacker_format::{Layers, Manifest, Pack};
+use zip::ZipArchive;
 
 use crate::checking::{Checker, Workspaces, open_workspace, several_mods};
 use crate::destination::Destination;
 use crate::disk::{DiskVfs, is_in_zip};
 use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content};
-use crate::last::is_last;
+use crate::last::{HOW_TO_KEEP, is_last};
 use crate::manifests::{manifest_of, order};
 use crate::observer::Observer;
 use crate::options::PackOptions;
@@ -222,7 +224,7 @@ pub fn open_pair(
     Ok((pick(older, &newer.release.manifest.name, old)?, newer))
 }
 
-/// The one mod in a zip, for its files alone.
+/// The one mod in a zip, for its files alone. The zip must hold nothing else, which would be passed over.
 pub fn open_zip(
     path: &Path,
     games: &Registry,
@@ -234,7 +236,21 @@ pub fn open_zip(
     if workspace.check(observer)?.summary.game.is_none() {
         options.game = Some(NamedGame::Known(modpacker_tables::files_only()));
     }
-    only(open_releases(path, &options, observer)?, path)
+    let opened = only(open_releases(path, &options, observer)?, path)?;
+
+    let zip = File::open(path).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+    let count = zip.map_or(0, |mut zip| {
+        (0..zip.len()).filter(|at| zip.by_index_raw(*at).is_ok_and(|it| !it.is_dir())).count()
+    });
+    let others = count.saturating_sub(opened.release.manifest.files.len());
+    if others > 0 {
+        return Err(Error::Input(format!(
+            "`{}` is not the zip of a release, since it has {} that would not ship: extract it with a zip program",
+            path.display(),
+            plural(others, "file")
+        )));
+    }
+    Ok(opened)
 }
 
 fn only(mut all: Vec<OpenRelease>, path: &Path) -> Result<OpenRelease, Error> {
@@ -281,7 +297,7 @@ pub fn open_last(
             Destination::of(&workspace.unread(), &PackOptions::default())?.out
         }
     };
-    open_file(&last_kept(&out, new, &options.games)?, &options.games)
+    open_file(&last_kept(&out, new, &options.games, HOW_TO_KEEP)?, &options.games)
 }
 
 fn newest_outputs(folder: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error> {
@@ -333,12 +349,18 @@ pub(crate) fn kept_before(
 }
 
 /// What `last` means: the release [before](kept_before) this one, or else this very one.
-pub(crate) fn last_kept(out: &Path, new: &Manifest, games: &Registry) -> Result<PathBuf, Error> {
+/// `advice` ends the error.
+pub(crate) fn last_kept(
+    out: &Path,
+    new: &Manifest,
+    games: &Registry,
+    advice: &str,
+) -> Result<PathBuf, Error> {
     let same =
         || kept_releases(out, &new.name).flatten().find(|(old, _)| old.version == new.version);
     kept_before(out, new, games)?.or_else(|| Some(same()?.1)).ok_or_else(|| {
         Error::Usage(format!(
-            "`{}` holds no earlier release of `{}`: `pack --release` keeps one there",
+            "`{}` holds no earlier release of `{}`: {advice}",
             out.join(FOLDER).display(),
             new.name
         ))

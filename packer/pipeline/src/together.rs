@@ -43,6 +43,10 @@ pub fn check_all(
             }
         }
         Err(error) => {
+            // A pack is checked only by loading it.
+            let mut packs = mods.packs.iter();
+            mods.outcomes
+                .retain(|outcome| packs.next().is_some_and(Option::is_none) || outcome.is_err());
             mods.outcomes.push(Err(Aborted { folder: paths[0].clone(), checked: None, error }))
         }
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::layout::Placement;
 use modpacker_analysis::{Error, IoContext};
+use modpacker_format::internal::has_unshipped_sources;
 use modpacker_format::{Hash, Manifest};
 use rayon::prelude::*;
 use zip::ZipArchive;
@@ -79,6 +80,13 @@ pub fn verify(
         expected => {
             let mut pack = open_pack(path)?;
             pack.verify().map_err(|error| Error::reading(path, error))?;
+            if has_only_files && has_unshipped_sources(&pack) {
+                return Err(Error::Usage(format!(
+                    "`{}` has records that no zip holds: compare it with a manifest or a pack",
+                    path.display()
+                )));
+            }
+
             let found = pack.manifest();
             let entries = if has_only_files { files } else { everything };
             let faults = expected.as_ref().map(|it| compare(entries(it), &entries(&found)));

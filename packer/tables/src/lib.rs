@@ -23,6 +23,7 @@ mod counts;
 mod draft;
 mod editing;
 mod escape;
+mod file_patterns;
 mod finish;
 mod frames;
 mod game;

@@ -82,7 +82,7 @@ fn kind_named<'g>(word: &str, game: &'g dyn Game) -> Result<Addable<'g>, Error> 
         None if words.is_empty() => "`add` writes nothing for this game".into(),
         None => format!("the kinds are {}", words.join(", ")),
     };
-    Err(Error::Usage(format!("cannot add `{}` to a mod for {title}: {hint}", shown(word))))
+    Err(Error::Usage(format!("cannot add `{}` to {title}: {hint}", shown(word))))
 }
 
 /// Has the game write the records. The error says why it cannot.

@@ -224,7 +224,11 @@ fn add_pack(
     if layers.packs().len() > before.packs().len() {
         let broken = game.rules_broken_by_pack([&before, layers]);
         let broken = broken.map_err(|error| unreadable(&member.layer, error))?;
-        findings.extend(broken.into_iter().map(|finding| finding.map(|()| member.whole())));
+        for finding in broken {
+            // The game loads it even so, and its author may have allowed the rule.
+            let severity = finding.severity.max(Severity::Warning);
+            findings.push(finding.severity(severity).map(|()| member.whole()));
+        }
     }
     Ok(findings)
 }

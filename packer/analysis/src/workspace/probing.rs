@@ -88,6 +88,11 @@ impl Workspace {
                 progress,
             };
             summary.files = prober.run(scan.files, settings.decode_pictures, &mut findings)?;
+        } else if findings.is_empty() && self.is_in_zip {
+            let message = "no file in it tells its game; for a game of your own, give its pack";
+            let names = games.names().join(", ");
+            let finding = UNKNOWN_GAME.at(Place::file("."), message);
+            findings.push(finding.option_help(format!("`--game` names another game: {names}")));
         } else if findings.is_empty() {
             let finding = UNKNOWN_GAME
                 .at(Place::file("."), "no file here looks like a file of one of the games");

@@ -9,7 +9,7 @@ use modpacker_core::schema::Severity;
 use super::Writing;
 use super::values::{game, games, language, severity, show};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[group(skip)]
 pub(crate) struct Check {
     /// The mod's folder, or a repository of mods
@@ -58,7 +58,7 @@ pub(crate) struct Fixing {
 }
 
 /// How to read a mod's folder.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Reading {
     #[arg(long, value_parser = game, value_name = "NAME|FILE")]
     #[arg(help = format!("The game, if it is not recognised from the files: {}", games()))]

@@ -76,6 +76,8 @@ Examples:
         /// Take the mods as one load order, and report what clashes and what breaks
         #[arg(long, conflicts_with = "write_baseline")]
         together: bool,
+        #[command(flatten)]
+        kept: Kept,
     },
     /// Check a mod, then write its pack, manifest, zip and Workshop bundle
     #[command(after_help = "\

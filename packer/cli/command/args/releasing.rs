@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use modpacker_analysis::{Error, NamedGame};
+use modpacker_pipeline::{ReleaseOf, is_last, newest_kept};
 
 use super::values::{game, language};
 use super::{Check, Reading};
@@ -19,10 +20,10 @@ pub(crate) struct Kept {
 impl Kept {
     /// `path`, or the pack of the newest kept release if it is `last`.
     pub(crate) fn resolve(&self, path: &Path) -> Result<PathBuf, Error> {
-        if !modpacker_pipeline::is_last(path) {
+        if !is_last(path) {
             return Ok(path.into());
         }
-        modpacker_pipeline::newest_kept(self.releases.as_deref(), &modpacker_games::registry())
+        newest_kept(ReleaseOf::ThisMod, self.releases.as_deref(), &modpacker_games::registry())
     }
 }
 

@@ -1,12 +1,12 @@
 //! Reads the values of flags.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use modpacker_analysis::{NamedGame, packs, rules};
 use modpacker_core::schema::Severity;
 use modpacker_core::{language_code, nearest};
-use modpacker_pipeline::DiskVfs;
+use modpacker_pipeline::{DiskVfs, ReleaseOf, is_last, newest_kept};
 
 pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
@@ -26,6 +26,12 @@ pub(super) fn games() -> String {
 
 pub(super) fn game(word: &str) -> Result<NamedGame, String> {
     let known = modpacker_games::registry();
+    if is_last(Path::new(word)) {
+        return newest_kept(ReleaseOf::ItsGame, None, &known)
+            .map(NamedGame::Path)
+            .map_err(|error| error.to_string());
+    }
+
     // As a mod in this folder would find it.
     let own = || {
         let pack = packs::game_titled(&DiskVfs, word, &std::env::current_dir().ok()?.join("mod"));

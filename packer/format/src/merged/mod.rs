@@ -211,7 +211,9 @@ impl Merged {
         let mut taken = Vec::new();
         for table in self.changed_tables() {
             for (id, entry) in &self.entries[table] {
-                for step in entry.steps.iter().filter(|it| it.given.intent == Intent::New) {
+                // A deleted record's id is free again.
+                let steps = entry.steps.iter().take_while(|it| it.given.intent != Intent::Delete);
+                for step in steps.filter(|it| it.given.intent == Intent::New) {
                     let key = Key::new(table, id);
                     let creator = self.creator(&key)?;
                     if creator != step.pack {

@@ -2,12 +2,13 @@
 //! records of those maps were made when the game was packed, and do not follow.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_core::rules::FAILED_CHANGE;
 use modpacker_core::schema::Table;
 use modpacker_core::tree::{Kind, Member, Node};
-use modpacker_core::{FileId, Finding, has_extension, plural};
+use modpacker_core::{FileId, Finding, fold, has_extension, plural};
 
 use super::fields::members;
 use super::inherit::Inheritance;
@@ -15,6 +16,7 @@ use super::model::MapFile;
 use super::relink::base;
 use super::{Maps, may_be_map};
 use crate::bind::file_of_base;
+use crate::file_patterns::{folder_of, patterns};
 use crate::parse::{is_tiled_project, reads_maps};
 use crate::select::kinds::is_of;
 
@@ -104,7 +106,12 @@ impl Maps<'_> {
 
 /// The first of `tables` that gets other records from the two views of the map at `path`.
 fn changed_table(path: &str, views: [View; 2], tables: &[&Table]) -> Option<&'static str> {
+    let is_around = |pattern: &str| Path::new(&fold(path)).starts_with(fold(folder_of(pattern)));
     let differs = |table: &&&Table| {
+        if !patterns(&[table]).any(is_around) {
+            return false;
+        }
+
         let [before, after] = views.map(|view| records(path, view, table));
         before.len() != after.len() || !before.iter().zip(&after).all(|(a, b)| same_members(a, b))
     };

@@ -8,11 +8,11 @@ use modpacker_core::schema::Table;
 use modpacker_core::{Context, Entry, Finding, loose, one_of, stem};
 
 use crate::bind::file_of_base;
+use crate::file_patterns::{folder_of, patterns};
 use crate::parse::Format;
 
 /// Of those that a finding lists.
 const MAX_PATTERNS: usize = 12;
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 /// No table reads `entry`, and nothing in the mod names it. A game's code may load any document, so
 /// one is reported only if its name or its folder is that of a table's files.
@@ -24,7 +24,9 @@ pub(super) fn finding(entry: &Entry, context: &Context) -> Option<Finding> {
 
     let all = Vec::from_iter(context.schema.tables.values().filter(|it| !it.is_of_atlases()));
     let named = Vec::from_iter(all.iter().copied().filter(|table| has_name_of(entry, table)));
-    let is_beside_tables = patterns(&all).any(|pattern| folder_of(pattern) == entry.parent());
+    // Any tool may keep its settings at the root.
+    let is_beside_tables = !entry.parent().is_empty()
+        && patterns(&all).any(|pattern| folder_of(pattern) == entry.parent());
     let is_table = format.is_grid() || !named.is_empty() || is_beside_tables;
     if all.is_empty() || !is_table || describes_a_picture(entry, context) {
         return None;
@@ -42,21 +44,10 @@ pub(super) fn finding(entry: &Entry, context: &Context) -> Option<Finding> {
     Some(finding.help("if it is no table, list it as `text` under `[files]` in modpacker.toml"))
 }
 
-fn patterns<'t>(tables: &'t [&Table]) -> impl Iterator<Item = &'t str> {
-    let sources = tables.iter().filter_map(|table| table.source.as_ref());
-    sources.flat_map(|source| &source.files).map(|(pattern, _)| pattern.trim_start_matches("./"))
-}
-
 /// Whether it is named after `table`, or after one of its files.
 fn has_name_of(entry: &Entry, table: &Table) -> bool {
     let name = loose(entry.stem());
     name == loose(table.name) || patterns(&[table]).any(|pattern| name == loose(stem(pattern)))
-}
-
-/// As far as it has no wildcard.
-fn folder_of(pattern: &str) -> &str {
-    let plain = &pattern[..pattern.find(WILDCARDS).unwrap_or(pattern.len())];
-    plain.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// As the JSON that an art program exports beside a sprite sheet does.

@@ -206,7 +206,11 @@ pub(super) fn sides(
         }
         releases::open_older(since, &checked.summary, &options, disk.0)?
     } else if !options.release {
-        releases::open_file(&releases::last_kept(out, &new.release.manifest, games)?, games)?
+        let advice = "`--release` keeps one there";
+        releases::open_file(
+            &releases::last_kept(out, &new.release.manifest, games, advice)?,
+            games,
+        )?
     } else if let Some(pack) = releases::kept_before(out, &new.release.manifest, games)? {
         releases::open_file(&pack, games)?
     } else {

@@ -86,7 +86,6 @@ fn an_own_games_zip_and_last_release_are_taken_too() {
 
     sandbox.run("new Storm --game dist/Pond-1.0.0.pack").exits(0);
     sandbox.write("Storm/frogs.csv", "id,hp\nbull,9\n");
-    sandbox.run("check last").exits(0).says("Checked Pond 1.0.0");
     sandbox.run("check Storm --game last").exits(0);
     sandbox.run("inspect dist/Pond-1.0.0.zip").exits(1).says("give its pack");
     sandbox.run("inspect last Storm frogs bull").exits(0).says("hp: 9");

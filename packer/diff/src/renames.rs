@@ -1,6 +1,6 @@
 //! Reads an older release by the names that the newer game file gives its tables and fields.
 
-use modpacker_core::schema::{Field, FieldSet, Schema, Table, Type, Types};
+use modpacker_core::schema::{Field, FieldSet, Schema, Table, Types};
 use modpacker_format::{Fields, Value};
 
 /// What the table `name` is called in `schema`.
@@ -36,12 +36,14 @@ fn in_group(values: &Fields, fields: &FieldSet, types: &Types) -> Value {
 }
 
 fn in_value(value: &Value, field: &Field, types: &Types) -> Value {
-    match (value.as_list(), value.as_map(), &types.narrow(field, value).ty) {
-        (_, Some(values), Type::Group(fields)) => in_group(values, fields, types),
-        (Some(items), ..) => {
-            let item = |(position, item)| in_value(item, types.item(field, value, position), types);
-            items.iter().enumerate().map(item).collect()
-        }
-        _ => value.clone(),
+    let fields = types.narrow(field, value).fields();
+    if let Some(values) = value.as_map()
+        && !fields.is_empty()
+    {
+        return in_group(values, fields, types);
     }
+
+    let Some(items) = value.as_list() else { return value.clone() };
+    let item = |(position, item)| in_value(item, types.item(field, value, position), types);
+    items.iter().enumerate().map(item).collect()
 }

@@ -367,7 +367,8 @@ fn only_used_keeps_the_pictures_that_nothing_names_out_of_an_atlas() {
     }
 
     // The second time, the cache knows which they are.
-    for layers in [packed(&sandbox), packed(&sandbox)] {
+    for _ in 0..2 {
+        let layers = packed(&sandbox);
         for id in ["art/frog.aseprite#2", "art/icon.png", "art/rest.png", "art/title.png"] {
             assert!(layers.frame(id).is_ok(), "{id}");
         }

@@ -33,6 +33,8 @@ pub(crate) fn tree(folder: &Path) -> BTreeMap<String, Vec<u8>> {
             files.extend(
                 tree(&path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
             );
+        } else if name == ".modpacker-lock" && fs::File::open(&path).is_err() {
+            // On Windows, a lock that is held. It goes with its process.
         } else {
             files.insert(name, fs::read(&path).unwrap());
         }

@@ -19,8 +19,12 @@ fn a_translated_release_stands_beside_the_original_and_leaves_it_and_the_sources
     let sources = sandbox.tree("LanternFen");
     sandbox.run("pack LanternFen").exits(0).says("de: 100%");
     sandbox.run("pack LanternFen --lang de --deny-warnings --release").exits(0);
-    sandbox.run("pack LanternFen --lang de").exits(0).says("Fresh dist/LanternFen-1.0.0.de.zip");
-    sandbox.run("pack LanternFen").exits(0).says("Fresh dist/LanternFen-1.0.0.zip");
+    // Windows tells no change time, so there the outputs are always written again.
+    let verb = if cfg!(unix) { "Fresh" } else { "Wrote" };
+    for (flag, zip) in [("--lang de", "de.zip"), ("", "zip")] {
+        let run = sandbox.run(&format!("pack LanternFen {flag}")).exits(0);
+        run.says(&format!("{verb} dist/LanternFen-1.0.0.{zip}"));
+    }
     assert_eq!(sandbox.tree("LanternFen"), sources);
     assert!(sandbox.release("dist/LanternFen-1.0.0") == without.release("dist/LanternFen-1.0.0"));
     sandbox

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use modpacker_analysis::{Error, Kind, Progress, Purpose, Silent, plan_addition, plan_rename};
-use modpacker_pipeline::{Observer, SourceWriter, open_workspace};
+use modpacker_pipeline::{Observer, SourceWriter, open_workspace, real_path};
 
 use crate::sandbox::{Sandbox, options};
 
@@ -108,7 +108,7 @@ fn taking_a_rename_back_can_be_stopped_too() {
     for step in 0.. {
         let sandbox = half_renamed();
         let stop = StopAt::step(step, &sandbox);
-        drop(SourceWriter::open(&sandbox.path("Fen").canonicalize().unwrap(), &stop));
+        drop(SourceWriter::open(&real_path(&sandbox.path("Fen")).unwrap(), &stop));
         let Some(killed) = stop.killed() else { return assert!(step > 1) };
 
         killed.run("check Fen --fix").exits(0);

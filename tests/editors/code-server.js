@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { chromium } from "playwright-core";
 import { emptyFolder, isolatedEnvironment, modpacker, root } from "./scratch.js";
-import { Window } from "./window.js";
+import { until, Window } from "./window.js";
 
 const SETTINGS = {
   "chat.disableAIFeatures": true,
@@ -67,7 +67,15 @@ export async function startVsCode(vsix, { trusting = true, settings = {}, neighb
   return {
     extensions,
     setProgram,
-    readSettings: () => JSON.parse(fs.readFileSync(settingsFile, "utf8")),
+    /** Waits for settings that pass the test. VS Code empties the file before it writes it again. */
+    async settingsWhere(test) {
+      let text;
+      await until(() => {
+        text = fs.readFileSync(settingsFile, "utf8");
+        return text.trimEnd().endsWith("}") && test(text);
+      });
+      return JSON.parse(text);
+    },
     async open(folder) {
       const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
       return Window.open(page, `${address}?folder=${encodeURIComponent(folder)}`);

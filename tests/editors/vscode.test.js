@@ -271,17 +271,18 @@ test("the TOML schemas join the user's own, in place of an older version's", asy
   const vscode = await startVsCode(vsix, { neighbour, settings: { [setting]: earlier } });
   context.after(() => vscode.stop());
   const window = await vscode.open(copyOfExample("LanternFen"));
-  const schemaOf = (file) => {
-    const [, url] = Object.entries(vscode.readSettings()[setting]).find(([files]) => new RegExp(files).test(file));
+  const schemaOf = (file, settings) => {
+    const [, url] = Object.entries(settings[setting]).find(([files]) => new RegExp(files).test(file));
     return JSON.parse(fs.readFileSync(new URL(url), "utf8"));
   };
 
   await window.statusSays(/LanternFen/);
-  await until(() => !JSON.stringify(vscode.readSettings()).includes("modpacker-0.0.1"));
-  assert.ok(schemaOf("file:///Bog/game.toml").definitions.atlas);
+  const updated = await vscode.settingsWhere((text) => !text.includes("modpacker-0.0.1"));
+  assert.ok(schemaOf("file:///Bog/game.toml", updated).definitions.atlas);
 
   await window.run("modpacker: Add the Schemas to Even Better TOML");
   await window.shown(".notification-toast", "now knows");
-  assert.ok(schemaOf("file:///Bog/modpacker.toml").properties.depends);
-  assert.equal(vscode.readSettings()[setting].mine, earlier.mine);
+  const added = await vscode.settingsWhere((text) => text.includes("modpacker.schema.json"));
+  assert.ok(schemaOf("file:///Bog/modpacker.toml", added).properties.depends);
+  assert.equal(added[setting].mine, earlier.mine);
 });

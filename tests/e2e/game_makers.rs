@@ -243,7 +243,7 @@ fn assert_is_light(sandbox: &Sandbox) {
     let args = "tree -p modpacker-build --edges no-dev --prefix none --no-dedupe";
     let tree = Run::of(&mut cargo(sandbox, args)).exits(0).stdout;
     let crates = BTreeSet::from_iter(tree.lines());
-    assert!(crates.len() <= 112 && !tree.contains("modpacker-games"), "{}", crates.len());
+    assert!(crates.len() <= 111 && !tree.contains("modpacker-games"), "{}", crates.len());
 
     sandbox.write("assets/data/stops.xlsx", xlsx(&[("stops", "id\nweir")]));
     sandbox.edit("assets/game.toml", "stops*.csv", "stops*.*");

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::{Content, Context, Entry, FileId, MAX_TEXT, Reading, Span, fold};
-use percent_encoding::{CONTROLS, utf8_percent_encode};
 
 /// Of a file's name, in bytes.
 const LONGEST_NAME: usize = 255;
@@ -66,13 +65,19 @@ impl NameSearch {
 
 /// As it is, as in an address, and with the escapes of JSON and of XML.
 fn spellings(name: &str) -> BTreeSet<String> {
-    let in_address = utf8_percent_encode(name, CONTROLS).to_string().replace(' ', "%20");
-    let mut in_json = String::new();
-    for unit in name.encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte) if byte.is_ascii() => in_json.push(byte.into()),
-            _ => in_json += &format!("\\u{unit:04x}"),
+    let (mut in_address, mut in_json) = (String::new(), String::new());
+    for letter in name.chars() {
+        if letter.is_ascii() {
+            in_address.push(letter);
+            in_json.push(letter);
+            continue;
         }
+
+        let (mut bytes, mut units) = ([0; 4], [0; 2]);
+        in_address.extend(letter.encode_utf8(&mut bytes).bytes().map(|it| format!("%{it:02X}")));
+        in_json.extend(letter.encode_utf16(&mut units).iter().map(|it| format!("\\u{it:04x}")));
     }
+
+    let in_address = in_address.replace(' ', "%20");
     [name.into(), name.replace(' ', "%20"), name.replace('&', "&amp;"), in_address, in_json].into()
 }

@@ -51,6 +51,8 @@ pub(super) struct Inheritance<'a> {
     below: Arc<Mutex<HashMap<String, Option<Arc<MapFile>>>>>,
     /// The mod's files that are passed over for those which they replace.
     ignored: BTreeSet<FileId>,
+    /// Those of them that an object has asked for.
+    passed_over: Mutex<BTreeSet<FileId>>,
     /// The paths of Tiled's projects in the mod, and in what it builds on.
     projects: [Vec<&'a str>; 2],
 }
@@ -60,13 +62,23 @@ impl<'a> Inheritance<'a> {
         let own = maps.valid().map(|(file, _)| &*maps.context.folder.entry(file).path);
         let own = own.filter(|path| is_tiled_project(path)).collect();
         let below = maps.paths_below().filter(|path| is_tiled_project(path)).collect();
-        Self { maps, below: Arc::default(), ignored: BTreeSet::new(), projects: [own, below] }
+        let (ignored, passed_over) = Default::default();
+        Self { maps, below: Arc::default(), ignored, passed_over, projects: [own, below] }
     }
 
     /// For the maps of what the mod builds on, as if the mod lacked the `ignored` files.
     pub(super) fn without(&self, ignored: BTreeSet<FileId>) -> Self {
         let projects = [Vec::new(), self.projects[1].clone()];
-        Self { maps: self.maps, below: self.below.clone(), ignored, projects }
+        let (below, passed_over) = (self.below.clone(), Mutex::default());
+        Self { maps: self.maps, below, ignored, passed_over, projects }
+    }
+
+    /// The ignored files that the objects of `map`, at `path`, would take anything from.
+    pub(super) fn ignored_parts_of(&self, path: &str, map: &Arc<MapFile>) -> BTreeSet<FileId> {
+        for object in &map.objects {
+            self.complete(object, base(path), map);
+        }
+        std::mem::take(&mut self.passed_over.lock().expect("no reader panics"))
     }
 
     /// `object` stands in `map`, whose paths lead from `base`. `None` if its template cannot be read.
@@ -148,11 +160,12 @@ impl<'a> Inheritance<'a> {
 
     fn linked(&self, from: &str, written: &str) -> Option<Linked> {
         let (context, path) = (self.maps.context, Folder::join(from, written)?);
-        if let Some(file) = context.folder.find(&path)
-            && !self.ignored.contains(&file)
-        {
-            let map = self.maps.get(file)?.clone();
-            return Some(Linked { map, base: self.maps.base(file).into(), is_below: false });
+        if let Some(file) = context.folder.find(&path) {
+            if !self.ignored.contains(&file) {
+                let map = self.maps.get(file)?.clone();
+                return Some(Linked { map, base: self.maps.base(file).into(), is_below: false });
+            }
+            self.passed_over.lock().expect("no reader panics").insert(file);
         }
 
         Some(Linked { map: self.below(&path)?, base: base(&path).into(), is_below: true })

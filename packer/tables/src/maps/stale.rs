@@ -1,7 +1,7 @@
 //! A mod can replace a part of the game's maps: a template, a tileset, a project or a level. The
 //! records of those maps were made when the game was packed, and do not follow.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -23,6 +23,9 @@ use crate::select::kinds::is_of;
 /// A map, and where it gets its templates, its tilesets and its classes from.
 type View<'v> = (&'v Arc<MapFile>, &'v Inheritance<'v>);
 
+/// One of the game's maps, with its path.
+type GameMap<'m> = (&'m str, Arc<MapFile>);
+
 impl Maps<'_> {
     /// One for each of the mod's files that would give the game's maps other records.
     pub(crate) fn stale_records(&self) -> Vec<Finding> {
@@ -35,13 +38,18 @@ impl Maps<'_> {
 
         let parts = self.valid().filter(|(file, map)| self.replaces_a_part(*file, map));
         let parts = BTreeSet::from_iter(parts.map(|(file, _)| file));
+        if parts.is_empty() {
+            return Vec::new();
+        }
+
         let in_game = Inheritance::new(self).without(parts.clone());
+        let users = self.users_of_parts(&in_game);
         let finding = |&file: &FileId| {
             if has_extension(&context.folder.entry(file).path, "ldtkl") {
                 return self.stale_level(file, &in_game, &tables);
             }
             let with_it = in_game.without(&parts - &BTreeSet::from([file]));
-            self.stale_maps(file, [&in_game, &with_it], &tables)
+            stale_maps(file, users.get(&file)?, [&in_game, &with_it], &tables)
         };
         parts.iter().filter_map(finding).collect()
     }
@@ -78,30 +86,41 @@ impl Maps<'_> {
         )
     }
 
-    fn stale_maps(
-        &self,
-        file: FileId,
-        [before, after]: [&Inheritance; 2],
-        tables: &[&Table],
-    ) -> Option<Finding> {
+    /// By each part that the mod replaces, those of the game's maps that use it and stay.
+    fn users_of_parts(&self, in_game: &Inheritance) -> BTreeMap<FileId, Vec<GameMap<'_>>> {
         let is_kept = |path: &&str| may_be_map(path) && self.context.folder.find(path).is_none();
-        let mut stale = self.paths_below().filter(is_kept).filter_map(|path| {
-            let map = before.below(path).filter(|map| map.is_tiled && !map.is_part)?;
-            Some((path, changed_table(path, [(&map, before), (&map, after)], tables)?))
-        });
-
-        let (path, table) = stale.next()?;
-        let message = format!(
-            "this changes objects of the game's map `{path}`, whose records in `{table}` stay as they are"
-        );
-        let help = match stale.count() {
-            0 => "put a copy of that map into the mod too".into(),
-            more => {
-                format!("put copies of that map and of {} into the mod too", plural(more, "other"))
+        let mut users = BTreeMap::<_, Vec<_>>::new();
+        for path in self.paths_below().filter(is_kept) {
+            let Some(map) = in_game.below(path).filter(|map| map.is_tiled && !map.is_part) else {
+                continue;
+            };
+            for part in in_game.ignored_parts_of(path, &map) {
+                users.entry(part).or_default().push((path, map.clone()));
             }
-        };
-        Some(FAILED_CHANGE.at(file.whole(), message).help(help))
+        }
+        users
     }
+}
+
+fn stale_maps(
+    file: FileId,
+    users: &[GameMap],
+    [before, after]: [&Inheritance; 2],
+    tables: &[&Table],
+) -> Option<Finding> {
+    let mut stale = users.iter().filter_map(|(path, map)| {
+        Some((path, changed_table(path, [(map, before), (map, after)], tables)?))
+    });
+
+    let (path, table) = stale.next()?;
+    let message = format!(
+        "this changes objects of the game's map `{path}`, whose records in `{table}` stay as they are"
+    );
+    let help = match stale.count() {
+        0 => "put a copy of that map into the mod too".into(),
+        more => format!("put copies of that map and of {} into the mod too", plural(more, "other")),
+    };
+    Some(FAILED_CHANGE.at(file.whole(), message).help(help))
 }
 
 /// The first of `tables` that gets other records from the two views of the map at `path`.

@@ -238,6 +238,20 @@ fn a_zip_does_not_vouch_for_records_that_it_lacks() {
 fn a_zip_of_sources_is_not_unpacked_in_part() {
     let sandbox = Sandbox::with_example("LanternFen");
     sandbox.write("sources.zip", crate::zips::zip(sandbox.tree("")));
-    sandbox.run("unpack sources.zip --out files").exits(1).says("would not ship");
+    for zip in ["sources.zip", "sources.zip/LanternFen"] {
+        sandbox.run(&format!("unpack {zip} --out files")).exits(1).says("would not ship");
+    }
     assert!(!sandbox.exists("files"));
+}
+
+#[test]
+fn a_mods_record_that_the_game_takes_over_has_not_changed() {
+    let sandbox = pond();
+    sandbox.write("Reed/modpacker.toml", "game = '../Pond'\nversion = '1.0.0'");
+    sandbox.write("Reed/frogs.csv", "id,hp\nreed,1\nmoor,1\n").run("pack Reed --release").exits(0);
+
+    sandbox.write("Pond/frogs.csv", "id,hp\nreed,7\nmoor,7\n");
+    let run = sandbox.edit("Reed/frogs.csv", "moor,1", "moor,2").run("diff last Reed").exits(0);
+    let text = run.says("hp: 1 → 2").stdout;
+    assert!(!text.contains("_new") && !text.contains("frog reed"), "{text}");
 }

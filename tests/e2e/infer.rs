@@ -101,3 +101,17 @@ fn tileds_own_files_are_no_tables() {
     ]);
     assert_eq!(tables, json!({"frogs": {"bull": {"id": "bull"}}}));
 }
+
+#[test]
+fn sheets_that_only_their_columns_join_are_named() {
+    let (wolves, sheep) = (b"id,hp,speed\ngrey,5,3\nred,4,4\n", b"id,hp,speed\newe,2,1\nram,3,2\n");
+    let (run, _) = inferred(&[("wolves.csv", wolves), ("sheep.csv", sheep)]);
+    run.says("`sheep` and `wolves` have much the same columns, and are now one table, `sheep`");
+
+    for paths in [["beasts_wild.csv", "beasts_tame.csv"], ["beasts/wolves.csv", "beasts/sheep.csv"]]
+    {
+        let (run, tables) = inferred(&[(paths[0], wolves), (paths[1], sheep)]);
+        assert!(!run.stdout.contains("Joined"), "{}", run.stdout);
+        assert_eq!(tables["beasts"].as_object().unwrap().len(), 4);
+    }
+}

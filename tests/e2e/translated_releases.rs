@@ -18,6 +18,7 @@ fn a_translated_release_stands_beside_the_original_and_leaves_it_and_the_sources
 
     let sources = sandbox.tree("LanternFen");
     sandbox.run("pack LanternFen").exits(0).says("de: 100%");
+    assert!(!sandbox.run("check LanternFen --format short").stdout.contains("de.mo"));
     sandbox.run("pack LanternFen --lang de --deny-warnings --release").exits(0);
     // Windows tells no change time, so there the outputs are always written again.
     let verb = if cfg!(unix) { "Fresh" } else { "Wrote" };

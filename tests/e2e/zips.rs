@@ -242,6 +242,9 @@ fn an_own_games_zip_is_read_with_its_game_file_unless_it_lacks_the_tables() {
     let run = sandbox.run("diff with/Pond.pack mod/Tough.zip --game with/Pond.pack").exits(0);
     run.says("hp: 3 → 9").says("what the mod changes in its game");
 
+    sandbox.run("diff with/Pond.zip Tough --game with/Pond.pack").exits(2).says("give its pack");
+    sandbox.run("check with/Pond.pack").exits(2).says("`modpacker verify`");
+
     sandbox.edit("Pond/frogs.csv", "3", "4").run("diff with/Pond.zip Pond").says("hp: 3 → 4");
 
     sandbox.write("Pond/game.toml", format!("ship_tables = false\n{game}"));

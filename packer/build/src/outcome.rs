@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use modpacker_core::slashed;
 use modpacker_pipeline as pipeline;
 use serde::{Serialize, Serializer};
 
@@ -303,9 +304,9 @@ impl fmt::Display for Finding {
 }
 
 fn path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&crate::render::slashed(path))
+    serializer.serialize_str(&slashed(path))
 }
 
 fn optional_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-    path.as_deref().map(crate::render::slashed).serialize(serializer)
+    path.as_deref().map(slashed).serialize(serializer)
 }

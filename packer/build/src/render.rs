@@ -6,6 +6,7 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use modpacker_analysis::{Finding, Place};
 use modpacker_core::schema::Severity;
+use modpacker_core::slashed;
 
 /// `folder` is the mod's, so that each path can be opened from where the command was run.
 pub fn finding(finding: &Finding, folder: &Path, renderer: &Renderer) -> String {
@@ -56,11 +57,6 @@ pub fn path_from_here(folder: &Path, path: &str) -> String {
         (folder, path) => format!("{}/{path}", folder.strip_prefix("./").unwrap_or(folder)),
     };
     printable(&joined).into()
-}
-
-/// A path of this system, with `/`.
-pub fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Text from a mod, with each character that could steer a terminal replaced by a visible one.

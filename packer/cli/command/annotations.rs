@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::{Checked, Finding, Place};
-use modpacker_build::render::{printable, slashed};
+use modpacker_build::render::printable;
 use modpacker_core::schema::Severity;
+use modpacker_core::slashed;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};

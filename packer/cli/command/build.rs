@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use modpacker_analysis::{Checked, Options, Purpose, Summary};
+use modpacker_core::path_word;
 use modpacker_pipeline::{self as pipeline, Aborted, Outcome, PackOptions, Watcher, Written};
 use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Pack, Watch, Writing};
 use super::findings::Counts;
-use super::next::{mod_args, path_word};
+use super::next::{AFTER_DRY_RUN, mod_args, reading_args};
 use super::progress::Progress;
 use super::status::Status;
 use super::terminal::{STRONG, Terminal};
@@ -63,7 +64,7 @@ pub(super) fn check(
     let status = print(&outcomes, check, false, terminal);
 
     if is_dry_run && check.format == FindingsFormat::Human {
-        terminal.next("the same without `--dry-run`");
+        terminal.next(AFTER_DRY_RUN);
     } else if let Some(Outcome { checked, .. }) = lone_success(&outcomes, check)
         && let Some(schema) = checked.summary.schema()
     {
@@ -112,7 +113,7 @@ fn name_next_after_pack(summary: &Summary, written: &Written, pack: &Pack, termi
     if let Some(kept) = &written.kept {
         let kept = path_word(Path::new(&summary::from_here(kept)));
         let mut command = format!("modpacker diff {kept} {}", path_word(&summary.folder));
-        command += &mod_args(Path::new("."), &pack.check.reading);
+        command += &reading_args(&pack.check.reading);
         if let Some(language) = &pack.check.lang {
             command += &format!(" --lang {language}");
         }

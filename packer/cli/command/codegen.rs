@@ -1,7 +1,7 @@
 //! `codegen`.
 
 use modpacker_analysis::Purpose;
-use modpacker_build::render::slashed;
+use modpacker_core::slashed;
 use modpacker_pipeline as pipeline;
 
 use super::args::{Codegen, Reading};

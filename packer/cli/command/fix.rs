@@ -6,9 +6,9 @@ use std::sync::Arc;
 use modpacker_analysis::{
     Checked, Created, Edited, Error, Options, Purpose, Silent, Summary, Workspace, fixes,
 };
-use modpacker_build::render::{path_from_here, printable, slashed};
+use modpacker_build::render::{path_from_here, printable};
 use modpacker_core::schema::Severity;
-use modpacker_core::{plural, shown};
+use modpacker_core::{plural, shown, slashed};
 use modpacker_pipeline::{self as pipeline, DiskVfs, SourceWriter};
 use modpacker_script::flow::rules::OF_PLAYTEST;
 

@@ -3,11 +3,9 @@
 use std::path::Path;
 
 use modpacker_analysis::NamedGame;
-use modpacker_build::render::slashed;
-use modpacker_core::plural;
+use modpacker_core::{path_word, plural, slashed};
 use modpacker_pipeline::{Inferred, infer_game, new_mod};
 
-use super::next::path_word;
 use super::status::Failure;
 use super::terminal::{GOOD, STRONG, Terminal};
 
@@ -44,7 +42,10 @@ pub(super) fn run(
 }
 
 fn show_guess(inferred: &Inferred, terminal: &Terminal) {
-    let Inferred { tables, references, values, untyped, exceptions, .. } = inferred;
+    let Inferred { tables, references, values, untyped, joined, exceptions, .. } = inferred;
+    for sentence in joined {
+        terminal.status(STRONG, "Joined", sentence);
+    }
     for sentence in exceptions {
         terminal.status(STRONG, "Exception", sentence);
     }

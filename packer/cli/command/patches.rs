@@ -4,13 +4,12 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use modpacker_analysis::{Error, Purpose};
-use modpacker_build::render::{printable, slashed};
-use modpacker_core::{plural, size};
+use modpacker_build::render::printable;
+use modpacker_core::{path_word, plural, size, slashed};
 use modpacker_format::{Applied, Error as FormatError, Patch};
 use modpacker_pipeline::{self as pipeline, PatchTarget, SecretKey};
 
 use super::args::{Apply, Keygen, MakePatch};
-use super::next::path_word;
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};

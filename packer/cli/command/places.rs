@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use modpacker_analysis::{Analysis, Kind, Place, Purpose, Silent, Use, config, game_in};
+use modpacker_analysis::{Analysis, Error, Kind, Place, Purpose, Use, config, game_in};
 use modpacker_build::render::{path_from_here, printable};
 use modpacker_core::schema::{Role, Schema};
 use modpacker_core::{Spelling, plural, shown};
@@ -61,9 +61,7 @@ struct Owner<'a> {
 }
 
 pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
-    let (typed, folder) = id_and_folder(args);
-    let ReadMod { analysis, game, .. } =
-        &read(folder, &args.reading.options(Purpose::Query), terminal)?;
+    let (typed, ReadMod { analysis, game, .. }) = &id_and_mod(args, terminal)?;
     let schema = game.schema();
     let kind = Kind::named(&args.kind, schema)?;
     let id = typed.map(|typed| analysis.identify(kind, typed)).transpose()?;
@@ -99,33 +97,35 @@ pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
     Ok(())
 }
 
-fn id_and_folder(args: &Where) -> (Option<&str>, &Path) {
-    let typed = args.id.as_deref().filter(|id| *id != "*");
-    match (typed, &args.folder) {
-        (_, Some(folder)) => (typed, folder),
-        (Some(word), None) if names_a_mod(word, args) => (None, Path::new(word)),
-        _ => (typed, Path::new(".")),
-    }
-}
-
-/// Whether a lone word after the kind is a mod. Inside a mod, a folder may have the name of an id.
-fn names_a_mod(word: &str, args: &Where) -> bool {
-    let path = Path::new(word);
-    if !path.is_dir() {
-        return is_in_zip(path);
-    }
-    if config::find(&DiskVfs, path).is_some() {
-        return true;
-    }
-
+/// A lone word after the kind may be an id or a mod. Inside a mod, a folder may have the name of an id.
+fn id_and_mod<'a>(
+    args: &'a Where,
+    terminal: &Terminal,
+) -> Result<(Option<&'a str>, ReadMod), Error> {
     let options = args.reading.options(Purpose::Query);
-    let here = open_workspace(Path::new("."), &options).and_then(|mut it| it.analyze(&Silent));
-    let Ok(here) = here else { return true };
-    let Some(Ok(kind)) = here.summary.schema().map(|it| Kind::named(&args.kind, it)) else {
-        return true;
+    let read = |id, folder: &Path| Ok((id, read(folder, &options, terminal)?));
+    let (typed, here) = (args.id.as_deref().filter(|id| *id != "*"), Path::new("."));
+    let (Some(word), None) = (typed, &args.folder) else {
+        return read(typed, args.folder.as_deref().unwrap_or(here));
     };
-    here.identify(kind, word).is_err()
-        && matches!(game_in(&DiskVfs, &options.games, path), Ok(Some(_)))
+
+    let path = Path::new(word);
+    if is_in_zip(path) || path.is_dir() && config::find(&DiskVfs, path).is_some() {
+        return read(None, path);
+    }
+    if !path.is_dir() {
+        return read(typed, here);
+    }
+
+    let looks_like_mod = || matches!(game_in(&DiskVfs, &options.games, path), Ok(Some(_)));
+    if let Ok(current) = open_workspace(here, &options).and_then(|it| ReadMod::of(it, terminal))
+        && let Ok(kind) = Kind::named(&args.kind, current.game.schema())
+        && (current.analysis.identify(kind, word).is_ok() || !looks_like_mod())
+    {
+        current.warn_of_errors(terminal);
+        return Ok((typed, current));
+    }
+    read(None, path)
 }
 
 impl<'a> Shown<'a> {

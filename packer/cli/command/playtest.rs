@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use modpacker_analysis::{Analysis, Options, Purpose};
-use modpacker_build::render::{path_from_here, printable, slashed};
-use modpacker_core::plural;
+use modpacker_build::render::{path_from_here, printable};
+use modpacker_core::{plural, slashed};
 use modpacker_pipeline::{Aborted, open_workspace, write_baseline, write_lcov};
 use modpacker_script::play::{self, EarlyStop, Story, playtest};
 use serde::Serialize;

@@ -17,6 +17,21 @@ pub(super) struct ReadMod {
     pub game: Arc<dyn Game>,
 }
 
+impl ReadMod {
+    /// Says nothing of the mod's errors.
+    pub(super) fn of(mut workspace: Workspace, terminal: &Terminal) -> Result<Self, Error> {
+        let analysis = workspace.analyze(&Progress::new(terminal.quiet))?;
+        let Some(game) = analysis.summary.game.clone() else {
+            return Err(analysis.summary.not_a_mod());
+        };
+        Ok(Self { workspace, game, analysis })
+    }
+
+    pub(super) fn warn_of_errors(&self, terminal: &Terminal) {
+        warn_of_errors(self.analysis.summary.verdict.count(Severity::Error), terminal);
+    }
+}
+
 pub(super) fn read(
     folder: &Path,
     options: &Options,
@@ -25,14 +40,10 @@ pub(super) fn read(
     analyze(open_workspace(folder, options)?, terminal)
 }
 
-pub(super) fn analyze(mut workspace: Workspace, terminal: &Terminal) -> Result<ReadMod, Error> {
-    let analysis = workspace.analyze(&Progress::new(terminal.quiet))?;
-    let verdict = &analysis.summary.verdict;
-    let Some(game) = analysis.summary.game.clone() else {
-        return Err(analysis.summary.not_a_mod());
-    };
-    warn_of_errors(verdict.count(Severity::Error), terminal);
-    Ok(ReadMod { workspace, game, analysis })
+pub(super) fn analyze(workspace: Workspace, terminal: &Terminal) -> Result<ReadMod, Error> {
+    let read = ReadMod::of(workspace, terminal)?;
+    read.warn_of_errors(terminal);
+    Ok(read)
 }
 
 pub(super) fn warn_of_errors(errors: usize, terminal: &Terminal) {

@@ -1,7 +1,7 @@
 //! `report`.
 
 use modpacker_analysis::Purpose;
-use modpacker_build::render::slashed;
+use modpacker_core::slashed;
 use modpacker_pipeline as pipeline;
 use modpacker_report::Since;
 

@@ -6,9 +6,8 @@ use std::path::Path;
 
 use modpacker_analysis::space::{EqualFiles, FileSize, Share, Space};
 use modpacker_analysis::{Checked, Translated};
-use modpacker_build::render::slashed;
 use modpacker_core::schema::Severity;
-use modpacker_core::{plural, size};
+use modpacker_core::{plural, size, slashed};
 use modpacker_diff::Diff;
 use modpacker_pipeline::{Outcome, Written, is_in_zip};
 

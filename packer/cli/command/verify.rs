@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::{Error, Silent};
-use modpacker_build::render::{printable, slashed};
-use modpacker_core::plural;
+use modpacker_build::render::printable;
+use modpacker_core::{plural, slashed};
 use modpacker_pipeline::{self as pipeline, Expected};
 
 use super::args::{Unpack, Verify};

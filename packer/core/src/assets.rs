@@ -203,6 +203,7 @@ fn unused(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
     if entry.is_for_people()
         || entry.declared.is_some()
         || path.eq_ignore_ascii_case("steamicon.png")
+        || is_compiled_catalog(entry, context)
     {
         None
     } else if entry.content == Content::Text {
@@ -219,4 +220,10 @@ fn unused(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
                 .hint(CascadeHint::UnusedFile(file)),
         )
     }
+}
+
+/// Poedit writes one beside each PO file that it saves.
+fn is_compiled_catalog(entry: &Entry, context: &Context) -> bool {
+    let source = entry.path.strip_suffix(".mo").map(|stem| format!("{stem}.po"));
+    source.is_some_and(|source| context.folder.find(&source).is_some())
 }

@@ -83,6 +83,6 @@ pub use stored::{RowWriter, StoredRecord, encode_block, encode_block_of_maps};
 pub use suggest::{Suggester, nearest};
 pub use texts::{Embed, SheetTranslation, Text, TextStorage, TextSyntax, Texts, too_long};
 pub use words::{
-    capitalised, counted, one_of, plural, shell_word, shortened, shown, singular, size,
-    with_article,
+    capitalised, counted, one_of, path_word, plural, shell_word, shortened, shown, singular, size,
+    slashed, with_article,
 };

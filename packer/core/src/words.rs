@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::path::{MAIN_SEPARATOR, Path};
 
 /// "1 file", "2 files", "3 statuses". The noun is ours: a user's may have any plural.
 pub fn plural(count: usize, noun: &str) -> String {
@@ -92,6 +93,17 @@ pub fn shell_word(text: &str) -> String {
     } else {
         format!("'{}'", text.replace('\'', "'\\''"))
     }
+}
+
+/// A path of this system, with `/`.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// `path` as one word of a command, which is not taken for an option.
+pub fn path_word(path: &Path) -> String {
+    let path = slashed(path);
+    shell_word(&if path.starts_with('-') { format!("./{path}") } else { path })
 }
 
 /// "`a`, `b` or `c`".

@@ -136,7 +136,14 @@ fn read(
 
     let summary = analysis.summary.clone();
     if summary.game.is_none() {
-        return Err(Error::Input(format!("{}; if it is one, give `--game`", summary.not_a_mod())));
+        let why = summary.not_a_mod();
+        return Err(Error::Input(format!("{why}; for a mod's zip, give `--game`")));
+    }
+    if summary.needs().base.as_ref() == Some(&summary.name) {
+        return Err(Error::Usage(format!(
+            "`{}` is the game's own release, and a zip of it has no records: give its pack",
+            summary.folder.display()
+        )));
     }
 
     let mut files = summary.shipped().to_vec();

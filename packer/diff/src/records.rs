@@ -1,13 +1,14 @@
 //! Pairs the records of two releases, and finds those that differ.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use modpacker_core::Game;
 use modpacker_core::schema::FRAMES;
 use modpacker_format::Value;
+use modpacker_format::internal::NEW;
 
 use crate::moves::Moves;
-use crate::renames::{present_table, with_present_names};
+use crate::renames::{has_old_names, present_table, with_present_names};
 use crate::titles::Titles;
 use crate::{Change, Files, RecordChange, Release, fields, scripts, version};
 
@@ -32,6 +33,9 @@ pub(crate) fn compare(
         }
     }
 
+    let tables = new.manifest.records.keys().filter_map(|name| new.table(name));
+    let renaming = BTreeSet::from_iter(tables.filter(|it| has_old_names(it)).map(|it| it.name));
+
     let changes = sides.into_iter().filter_map(|((table, id), sides)| {
         let old_table = sides[0].map_or(table, |(.., table)| table);
         let (change, was) = match sides {
@@ -49,7 +53,7 @@ pub(crate) fn compare(
         let nothing = Value::Map(Default::default());
         let before = old.record(old_table, was);
         let renamed = match (before, new.table(table)) {
-            (Some(record), Some(schema)) if schema.source.is_some() => {
+            (Some(record), Some(schema)) if renaming.contains(schema.name) => {
                 Some(with_present_names(record, schema))
             }
             _ => None,
@@ -78,10 +82,16 @@ pub(crate) fn compare(
                 table.fields.get(&change.field).is_none_or(|field| !field.derived)
             });
         }
-        // All that differs is a field's name, the id of something that has moved, or a picture's
-        // place in its atlas.
+        if let Some(fields) = &mut fields
+            && new.holds_changes()
+        {
+            fields.retain(|change| change.field != NEW);
+        }
+
+        // All that differs is a field's name, the id of something that has moved, a picture's place
+        // in its atlas, or whether the game has a mod's record too.
         if fields.as_ref().is_some_and(Vec::is_empty)
-            && (has_new_names || !moves.is_empty() || table == FRAMES)
+            && (has_new_names || new.holds_changes() || !moves.is_empty() || table == FRAMES)
         {
             return None;
         }

@@ -13,6 +13,14 @@ pub(crate) fn present_table<'a>(name: &'a String, schema: &'a Schema) -> &'a Str
     schema.tables.iter().find(|(_, table)| was_it(table)).map_or(name, |(present, _)| present)
 }
 
+/// Whether any field of `table`, at any depth, once had another name.
+pub(crate) fn has_old_names(table: &Table) -> bool {
+    fn has(field: &Field) -> bool {
+        !field.was.is_empty() || field.ty.inner().into_iter().any(has)
+    }
+    table.fields.values().chain(table.types.0.values()).any(has)
+}
+
 /// `record`, with each field under the name that it has in `table`.
 pub(crate) fn with_present_names(record: &Value, table: &Table) -> Value {
     match record.as_map() {

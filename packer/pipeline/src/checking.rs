@@ -52,15 +52,8 @@ pub(crate) struct Checker<'a> {
 
 /// The workspace of the one mod in `folder`, which may be a zip.
 pub fn open_workspace(folder: &Path, options: &Options) -> Result<Workspace, Error> {
-    if let Some(mut mods) = zipped_mods(folder, options, &Silent)? {
-        if mods.len() > 1 {
-            return Err(Error::Usage(format!(
-                "`{}` holds several mods: name one of them, such as `{}`",
-                folder.display(),
-                mods[0].unread().folder.display()
-            )));
-        }
-        return Ok(mods.remove(0));
+    if let Some(zip) = zip_at(folder, options, &Silent)? {
+        return only_workspace(&zip, folder, options);
     }
 
     match config::members(&DiskVfs, &options.games, folder).and_then(Result::ok).as_deref() {
@@ -75,20 +68,37 @@ pub(crate) fn several_mods(path: &Path) -> Error {
 }
 
 /// `None` unless `path` is a zip, or leads into one. A mod that is to change is never in a zip.
-fn zipped_mods(
+fn zip_at(
     path: &Path,
     options: &Options,
     progress: &dyn Progress,
-) -> Result<Option<Vec<Workspace>>, Error> {
+) -> Result<Option<ZipFolder>, Error> {
     if options.purpose.keeps_parses() {
         return Ok(None);
     }
+    ZipFolder::open(Arc::new(DiskVfs), path, Names::default(), progress)
+}
 
-    let Some(zip) = ZipFolder::open(Arc::new(DiskVfs), path, Names::default(), progress)? else {
-        return Ok(None);
-    };
+fn workspaces_in(zip: &ZipFolder, options: &Options) -> Result<Vec<Workspace>, Error> {
     let open = |folder: &PathBuf| zip.workspace(folder, options.clone(), None);
-    zip.mods(&options.games).iter().map(open).collect::<Result<_, _>>().map(Some)
+    zip.mods(&options.games).iter().map(open).collect()
+}
+
+/// The one mod in the zip at `path`.
+pub(crate) fn only_workspace(
+    zip: &ZipFolder,
+    path: &Path,
+    options: &Options,
+) -> Result<Workspace, Error> {
+    let mut mods = workspaces_in(zip, options)?;
+    if mods.len() > 1 {
+        return Err(Error::Usage(format!(
+            "`{}` holds several mods: name one of them, such as `{}`",
+            path.display(),
+            mods[0].unread().folder.display()
+        )));
+    }
+    Ok(mods.remove(0))
 }
 
 /// Adds the findings about the Workshop bundle that a release of `checked` would have.
@@ -154,9 +164,13 @@ impl Checker<'_> {
             return Ok(None);
         }
 
-        let Some(mods) = zipped_mods(path, self.options, self.observer)? else { return Ok(None) };
+        let Some(zip) = zip_at(path, self.options, self.observer)? else { return Ok(None) };
         let check = |mut workspace: Workspace| workspace.check(self.observer);
-        mods.into_iter().map(check).collect::<Result<_, _>>().map(Some)
+        workspaces_in(&zip, self.options)?
+            .into_iter()
+            .map(check)
+            .collect::<Result<_, _>>()
+            .map(Some)
     }
 
     fn one(&mut self, folder: &Path) -> Result<(Checked, Option<Pending>), Error> {

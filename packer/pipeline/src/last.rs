@@ -22,6 +22,11 @@ pub fn is_last(path: &Path) -> bool {
     path == Path::new("last") && !path.exists()
 }
 
+/// Where a build of the mod writes, if no option says otherwise.
+pub(crate) fn default_out(workspace: &Workspace) -> Result<PathBuf, Error> {
+    Ok(Destination::of(&workspace.unread(), &PackOptions::default())?.out)
+}
+
 /// Whose release is wanted, where the current folder is a mod.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ReleaseOf {
@@ -39,21 +44,21 @@ pub fn newest_kept(
     let here = Path::new(".");
     let options = Options::new(games.clone(), Purpose::Check);
     let mut workspace = Workspace::open(Arc::new(DiskVfs), here, options)?;
-    let unread = workspace.unread();
     let folder = match out {
         Some(out) => out.join(FOLDER),
-        None => Destination::of(&unread, &PackOptions::default())?.out.join(FOLDER),
+        None => default_out(&workspace)?.join(FOLDER),
     };
 
     let mut kept = packs_in(&folder, "").collect::<Result<Vec<_>, _>>()?;
     let names = |kept: &[Kept]| BTreeSet::from_iter(kept.iter().map(|(it, _)| it.name.clone()));
     let has_config =
         config::find(&DiskVfs, here).is_some() && !config::is_repository(&DiskVfs, games, here);
-    let is_mod = has_config || is_among_mods(&unread.root);
+    let is_mod = has_config || is_among_mods(&workspace.unread().root);
 
     // A folder above a mod has that mod's files too, so they only settle a doubt.
     let mut of_whom = String::new();
     if is_mod || names(&kept).len() > 1 && game_in(&DiskVfs, games, here)?.is_some() {
+        // Some games keep the name in the mod's own files.
         let name = &workspace.check(&Silent)?.summary.name;
         if whose == ReleaseOf::ItsGame {
             kept.retain(|(manifest, _)| manifest.name != *name);

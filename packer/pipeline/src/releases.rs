@@ -1,14 +1,13 @@
 //! Opens a side of a diff: a manifest, a pack, a zip, a mod's folder, or a folder of outputs.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_analysis::junk::MARKER;
 use modpacker_analysis::layout::store_file;
-use modpacker_analysis::zipped::ZipFolder;
+use modpacker_analysis::zipped::{Names, ZipFolder};
 use modpacker_analysis::{
     Analysis, Error, IN_MEMORY, IoContext, NamedGame, Options, Purpose, Shipped, Summary,
     Workspace, config, game_in,
@@ -17,16 +16,13 @@ use modpacker_core::{Registry, plural};
 use modpacker_diff::{Counterpart, Diff, Release, ZippedMod, mods_of_zip, release_of};
 use modpacker_format::internal::{self, OpenFile, deflate};
 use modpacker_format::{Layers, Manifest, Pack};
-use zip::ZipArchive;
 
-use crate::checking::{Checker, Workspaces, open_workspace, several_mods};
-use crate::destination::Destination;
+use crate::checking::{Checker, Workspaces, only_workspace, several_mods};
 use crate::disk::{DiskVfs, is_in_zip};
 use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content};
-use crate::last::{HOW_TO_KEEP, is_last};
+use crate::last::{HOW_TO_KEEP, default_out, is_last};
 use crate::manifests::{manifest_of, order};
 use crate::observer::Observer;
-use crate::options::PackOptions;
 
 /// A release, and the pack or the checked mod that its files can be had from.
 pub struct OpenRelease {
@@ -98,12 +94,14 @@ impl OpenRelease {
             _ => Ok(None),
         })
     }
+
     /// About the size of a zip of the files that `diff` brings, where this, its new side, has files.
     pub fn zipped_size(&self, diff: &Diff) -> Option<u64> {
         /// A zip has two headers for each file, each with its name, and an end record with our comment.
         const ENTRY: usize = 76;
         const END: u64 = 220;
-        let pack = if let Origin::Pack(path) = &self.origin { Pack::open(path).ok() } else { None };
+
+        let pack = self.pack().and_then(|path| Pack::open(path).ok());
         let mut total = END;
         for (path, _) in diff.files.arriving() {
             let stored = match &self.origin {
@@ -122,8 +120,7 @@ impl OpenRelease {
 
     /// The bytes of the file at `path`, where the side has files and not only their hashes.
     pub fn files(&self) -> impl FnMut(&str) -> Option<Vec<u8>> {
-        let mut pack =
-            if let Origin::Pack(path) = &self.origin { Pack::open(path).ok() } else { None };
+        let mut pack = self.pack().and_then(|path| Pack::open(path).ok());
         move |path| match &self.origin {
             Origin::Folder { files, .. } => find(files, path)?.read().ok(),
             _ => pack.as_mut()?.file(path).ok(),
@@ -230,19 +227,19 @@ pub fn open_zip(
     games: &Registry,
     observer: &dyn Observer,
 ) -> Result<OpenRelease, Error> {
+    let Some(zip) = ZipFolder::open(Arc::new(DiskVfs), path, Names::default(), observer)? else {
+        return Err(Error::Usage(format!("`{}` is not a zip", path.display())));
+    };
+
     let mut options = Options::new(games.clone(), Purpose::Check);
-    let mut workspace = open_workspace(path, &options)?;
     // The release of an own game has nothing that tells its game.
-    if workspace.check(observer)?.summary.game.is_none() {
+    if only_workspace(&zip, path, &options)?.check(observer)?.summary.game.is_none() {
         options.game = Some(NamedGame::Known(modpacker_tables::files_only()));
     }
-    let opened = only(open_releases(path, &options, observer)?, path)?;
+    let mods = mods_of_zip(&zip, &[], &options, observer)?;
+    let opened = only(mods.into_iter().map(OpenRelease::of_zipped).collect(), path)?;
 
-    let zip = File::open(path).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
-    let count = zip.map_or(0, |mut zip| {
-        (0..zip.len()).filter(|at| zip.by_index_raw(*at).is_ok_and(|it| !it.is_dir())).count()
-    });
-    let others = count.saturating_sub(opened.release.manifest.files.len());
+    let others = zip.count_files().saturating_sub(opened.release.manifest.files.len());
     if others > 0 {
         return Err(Error::Input(format!(
             "`{}` is not the zip of a release, since it has {} that would not ship: extract it with a zip program",
@@ -292,10 +289,7 @@ pub fn open_last(
         Some(out) => out.into(),
         None if beside.join(KEPT_MARKER).exists() => beside.join(".."),
         None if !path.is_dir() || beside.join(MARKER).exists() => beside.into(),
-        None => {
-            let workspace = Workspace::open(Arc::new(DiskVfs), path, options.clone())?;
-            Destination::of(&workspace.unread(), &PackOptions::default())?.out
-        }
+        None => default_out(&Workspace::open(Arc::new(DiskVfs), path, options.clone())?)?,
     };
     open_file(&last_kept(&out, new, &options.games, HOW_TO_KEEP)?, &options.games)
 }

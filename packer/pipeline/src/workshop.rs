@@ -6,7 +6,7 @@ use modpacker_analysis::config::Workshop;
 use modpacker_analysis::junk::{ICON, MODINFO};
 use modpacker_analysis::rules::WORKSHOP_ITEM;
 use modpacker_analysis::{Error, Finding, Place, Summary, Vfs};
-use modpacker_core::Source;
+use modpacker_core::{Source, slashed};
 use modpacker_format::Hash;
 
 use crate::disk::{DiskVfs, real_path};
@@ -102,7 +102,7 @@ pub(crate) fn upload(
         None => 0,
     };
 
-    let folder = real_path(bundle)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let folder = slashed(&real_path(bundle)?);
     if folder.contains(['"', '\\']) {
         return Err(Error::Usage(format!(
             "steamcmd cannot be given the path `{folder}`: it contains a quote or a backslash"

@@ -28,7 +28,7 @@ function showGuess(mod: OpenMod) {
   byId("guess").hidden = !guess;
   if (!guess) return;
 
-  const remarks = [...guess.notRead, ...guess.exceptions].map((remark) => make("li", "", ...withCode(sentence(remark))));
+  const remarks = guess.remarks.map((remark) => make("li", "", ...withCode(sentence(remark))));
   byId("guess-remarks").replaceChildren(...remarks);
   byId("guess-remarks").hidden = !remarks.length;
 

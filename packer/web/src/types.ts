@@ -35,8 +35,7 @@ export interface Guess {
   /** `null` if it has no table that could be read. */
   gameFile: string | null;
   found: string;
-  notRead: string[];
-  exceptions: string[];
+  remarks: string[];
 }
 
 export interface CheckResult {

@@ -18,10 +18,8 @@ pub(crate) struct Guess {
     pub game_file: Option<String>,
     /// "3 tables, with 2 references".
     found: String,
-    /// A sentence for each file, sheet and column that is not read.
-    not_read: Vec<String>,
-    /// A sentence for each field with values that do not fit it.
-    exceptions: Vec<String>,
+    /// Sentences: what is not read, which sheets are one table, and which values fit no field.
+    remarks: Vec<String>,
 }
 
 impl Guess {
@@ -43,13 +41,12 @@ impl Guess {
         Self {
             game_file: if inferred.tables > 0 { Some(inferred.game_file) } else { None },
             found: format!("{tables}, with {}", plural(inferred.references, "reference")),
-            not_read: inferred.not_read,
-            exceptions: inferred.exceptions,
+            remarks: [inferred.not_read, inferred.joined, inferred.exceptions].concat(),
         }
     }
 
     fn failed(why: String) -> Self {
-        Self { not_read: vec![why], ..Self::default() }
+        Self { remarks: vec![why], ..Self::default() }
     }
 
     /// Has `files` be as they will be once it is saved in `folder`.

@@ -158,9 +158,12 @@ fn start<'a>(
         (Some(game), _) => Ok(game.clone()),
         (None, Some(schema)) => LayerBuilder::empty_game(schema),
         (None, None) => {
-            return Err(Error::Usage(
-                "give `--game` the pack of the game that these mods are for".into(),
-            ));
+            let advice = if members.iter().any(|member| is_mod(member.needs())) {
+                "give `--game` the pack of the game that these mods are for"
+            } else {
+                "no pack here is a mod of another: `modpacker verify` checks that a pack is whole"
+            };
+            return Err(Error::Usage(advice.into()));
         }
     };
     let layers = game

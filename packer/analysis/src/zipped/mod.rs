@@ -13,7 +13,7 @@ use modpacker_core::{CodePage, Registry};
 use self::title::Title;
 pub use self::unzip::{Limits, Names, UPDATE_COMMENT, unzip};
 use crate::config::{Config, NamedGame, Setting};
-use crate::vfs::zip_around;
+use crate::vfs::{paths_in, zip_around};
 use crate::workspace::ZipDefaults;
 use crate::{Error, IoContext, MemoryVfs, Options, Place, Progress, Summary, Vfs, Workspace};
 
@@ -79,6 +79,22 @@ impl ZipFolder {
     pub fn unpacked(vfs: Arc<dyn Vfs>, folder: &Path) -> Self {
         let stem = folder.file_name().unwrap_or_default().to_string_lossy().into();
         Self { vfs, path: folder.into(), root: folder.into(), stem, named: None }
+    }
+
+    /// How many files it holds, or the folder in it that was named.
+    pub fn count_files(&self) -> usize {
+        let mut folders = vec![self.named.as_ref().unwrap_or(&self.root).clone()];
+        let mut count = 0;
+        while let Some(folder) = folders.pop() {
+            for path in paths_in(&*self.vfs, &folder, |_| true) {
+                if self.vfs.is_dir(&path) {
+                    folders.push(path);
+                } else {
+                    count += 1;
+                }
+            }
+        }
+        count
     }
 
     /// The real paths of its mods. There is at least one folder, which may prove to be none.

@@ -1,10 +1,10 @@
 //! The releases that `--release` keeps for good.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use modpacker_analysis::rules::{ALREADY_RELEASED, LOWER_VERSION, RELEASED_VERSION};
 use modpacker_analysis::{Checked, Error, Finding, Place, Summary};
-use modpacker_core::shell_word;
+use modpacker_core::path_word;
 use modpacker_format::Manifest;
 use modpacker_format::internal::original;
 
@@ -77,8 +77,7 @@ pub(super) fn check_version(
 
     let finding =
         rule.at(at, format!("{} is released already, with other content", checked.title()));
-    let [kept, folder] = [&kept, &checked.folder]
-        .map(|path| shell_word(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/")));
+    let (kept, folder) = (path_word(&kept), path_word(&checked.folder));
     let language =
         checked.language.as_ref().map(|code| format!(" --lang {code}")).unwrap_or_default();
     let help =

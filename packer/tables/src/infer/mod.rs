@@ -46,6 +46,8 @@ pub struct Inferred {
     pub untyped: usize,
     /// A sentence for each file, sheet and column that is not read.
     pub not_read: Vec<String>,
+    /// A sentence for each table of several files whose names do not show that they belong together.
+    pub joined: Vec<String>,
     /// A sentence for each field with values that do not fit it, and that the game file lists.
     pub exceptions: Vec<String>,
     /// How many errors `check` still finds. They are in files that are no tables, such as maps.
@@ -96,7 +98,10 @@ pub fn infer(
     };
     match existing {
         Some(schema) => update::propose(&game, schema, &mut inferred),
-        None => inferred.game_file = write::game_file(title, &game),
+        None => {
+            inferred.game_file = write::game_file(title, &game);
+            inferred.joined = tables.iter().filter_map(|it| it.doubtful_join(&files)).collect();
+        }
     }
     inferred
 }

@@ -111,7 +111,60 @@ fn sheets_that_only_their_columns_join_are_named() {
     for paths in [["beasts_wild.csv", "beasts_tame.csv"], ["beasts/wolves.csv", "beasts/sheep.csv"]]
     {
         let (run, tables) = inferred(&[(paths[0], wolves), (paths[1], sheep)]);
-        assert!(!run.stdout.contains("Joined"), "{}", run.stdout);
+        assert!(!run.stdout.contains("Assumed"), "{}", run.stdout);
         assert_eq!(tables["beasts"].as_object().unwrap().len(), 4);
     }
+}
+
+#[test]
+fn a_workbooks_numbers_among_words_keep_the_digits_that_do_not_show() {
+    let book =
+        xlsx(&[("t", "id,speed,tag\na,<c s='4'><v>1.256</v></c>,<c s='2'><v>7</v></c>\nb,-,x")]);
+    let (_, tables) = inferred(&[("t.xlsx", &book)]);
+    assert_eq!(tables["t"]["a"], json!({"id": "a", "speed": 1.256, "tag": "007"}));
+    assert_eq!(tables["t"]["b"]["speed"], "-");
+}
+
+#[test]
+fn a_number_of_things_is_a_field_and_each_note_that_holds_values_is_named() {
+    let csv = "id,# of guns,#why\nsloop,4,small\n# Large ones,,\nbrig,12,\n## raft,0,later\n";
+    let (run, tables) = inferred(&[("ships.csv", csv.as_bytes())]);
+    assert_eq!(tables["ships"]["brig"], json!({"id": "brig", "# of guns": 12}));
+
+    let run = run.says("the column `#why` of `ships.csv` is not read").says("the row `## raft`");
+    assert!(!run.stderr.contains("Large") && !run.stderr.contains("more"), "{}", run.stderr);
+}
+
+#[test]
+fn an_empty_element_that_only_some_records_have_is_a_flag() {
+    let xml = "<units><unit id='bat'><flies/><note/><bite hp='1'><sharp/></bite></unit>\
+        <unit id='rat'><note/><bite hp='2'/></unit></units>";
+    let (_, tables) = inferred(&[("units.xml", xml.as_bytes())]);
+    assert_eq!(
+        tables["unit"],
+        json!({"bat": {"id": "bat", "flies": true, "bite": {"hp": 1, "sharp": true}},
+            "rat": {"id": "rat", "bite": {"hp": 2}}})
+    );
+}
+
+#[test]
+fn a_code_page_and_a_date_among_ranges_are_named_as_assumptions() {
+    let (run, _) = inferred(&[("t.csv", b"id;\xc8\xec\xff\na;\xcc\xe5\xf7\n")]);
+    run.says("`t.csv` is not UTF-8");
+
+    let date = "<c s='1'><v>45327</v></c>";
+    let book = xlsx(&[("t", &format!("id,bite,born\na,{date},{date}\nb,10-15,soon"))]);
+    let run = inferred(&[("t.xlsx", &book)]).0.says("`t.bite` has the date `2024-02-05`");
+    assert!(!run.stdout.contains("t.born") && !run.stdout.contains("UTF-8"), "{}", run.stdout);
+}
+
+#[test]
+fn a_new_column_beside_a_similar_one_is_no_slip() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/t.csv", "id,name,slot1\na,Al,x\n").run("new Pond --infer").exits(0);
+    sandbox.write("Pond/t.csv", "id,name,fame,slot1,slot2\na,Al,3,x,y\n");
+    sandbox.run("new Pond --infer").exits(0).says("`t.fame`").says("`t.slot2`");
+    sandbox.run("check Pond --deny-warnings").exits(0);
+
+    sandbox.edit("Pond/t.csv", "name", "nmae").run("new Pond --infer").says("a slip for `name`");
 }

@@ -163,3 +163,71 @@ fn a_rename_reaches_ids_of_several_fields_and_paths_and_never_reuses_a_name() {
     let findings = sandbox.run("check M --format json").findings();
     assert_eq!(findings, ["rats.toml:2 warning[old-name]"]);
 }
+
+const NAMES_IDS: &str = r#"
+[tables.items]
+files = "items.csv"
+id = "id"
+fields = { id = { type = "text" }, name = { type = "text", translate = true } }
+
+[tables.frogs]
+files = "frogs.csv"
+id = "id"
+
+[tables.frogs.fields]
+id = { type = "text" }
+mood = { type = "text", default = "fly" }
+eats = { type = "ref", to = "items", values = ["none"], default = "fly" }
+bag = { type = "map", key = { type = "ref", to = "items" }, value = { type = "int" } }
+song = { type = "file", default = "croak.txt" }
+
+[[tables.frogs.rules]]
+name = "diet"
+when = "eats in ['fly', 'none'] && mood != 'moth' && id != 'toad'"
+assert = "eats.id != 'moth' && !has(bag['fly'])"
+"#;
+
+fn naming_ids() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/game.toml", NAMES_IDS).write("Pond/croak.txt", "Croak.");
+    sandbox.write("Pond/items.csv", "id,name,name.fr\nfly,Fly,Mouche\nmoth,Moth,Mite\n");
+    sandbox.write("Pond/frogs.csv", "id\ntoad\nnewt\n");
+    sandbox.run("check Pond --deny-warnings").exits(0);
+    sandbox
+}
+
+#[test]
+fn a_rename_follows_an_id_or_a_file_into_defaults_and_rules() {
+    let sandbox = naming_ids();
+    for rename in ["item fly gnat", "item moth miller", "frog toad bull", "file croak.txt hum.txt"]
+    {
+        sandbox.run(&format!("rename {rename} Pond")).exits(0);
+    }
+
+    let game_file = sandbox.text("Pond/game.toml");
+    for expected in [
+        r#"mood = { type = "text", default = "fly" }"#,
+        r#"values = ["none"], default = "gnat" }"#,
+        r#"default = "hum.txt""#,
+        "eats in ['gnat', 'none'] && mood != 'moth' && id != 'bull'",
+        "eats.id != 'miller' && !has(bag['gnat'])",
+    ] {
+        assert!(game_file.contains(expected), "{expected} is not in {game_file}");
+    }
+
+    sandbox.run("check Pond --deny-warnings").exits(0);
+    sandbox.edit("Pond/game.toml", "['gnat',", "['gant',").run("check Pond").says("`gant`");
+}
+
+#[test]
+fn a_field_with_translations_can_be_renamed() {
+    let sandbox = naming_ids();
+    sandbox.run("translate de Pond").exits(0);
+    sandbox.edit("Pond/lang/de.po", "\"Fly\"\nmsgstr \"", "\"Fly\"\nmsgstr \"Fliege");
+
+    sandbox.run("rename field items.name label Pond").exits(0);
+    assert!(sandbox.text("Pond/items.csv").starts_with("id,label,label.fr\n"));
+    for (language, text) in [("de", "Fliege"), ("fr", "Mouche")] {
+        sandbox.run(&format!("inspect Pond items fly --lang {language}")).exits(0).says(text);
+    }
+}

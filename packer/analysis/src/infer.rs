@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use modpacker_core::rules::ASSUMED_ENCODING;
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::{Folder, Game, Registry, capitalised, edited};
 use modpacker_tables::{Addition, Inferred, MAPS, Rejected};
 
 use crate::compile::CheckedLoader;
 use crate::config::assign_tables;
+use crate::junk::CONFIG;
 use crate::unread_tables::why_not_inferred;
 use crate::{Error, NamedGame, Options, Purpose, Shipped, Silent, Summary, Vfs, Workspace};
 
@@ -35,6 +37,7 @@ pub fn infer(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<Infer
                 inferred.not_read.push(format!("`{}` is not read as a table: {why}", file.path));
             }
         }
+        inferred.doubts.extend(assumed_encoding(&checked));
         inferred.errors = checked.verdict.count(Severity::Error);
         return Ok(inferred);
     }
@@ -58,6 +61,15 @@ pub fn infer_more(
         edited(text.as_bytes(), None, inferred.additions.iter().map(Addition::as_edit).collect());
     load(&String::from_utf8_lossy(&bytes), games)?;
     Ok(inferred)
+}
+
+/// The names of the fields were read in that code page too.
+fn assumed_encoding(checked: &Summary) -> Option<String> {
+    let finding = checked.verdict.findings.iter().find(|it| *it.rule == ASSUMED_ENCODING)?;
+    Some(format!(
+        "`{}` is not UTF-8, and was read as Windows-1252. If its letters look wrong in the game file, save it as UTF-8, delete the game file and its line in {CONFIG}, and infer again.",
+        finding.at.path
+    ))
 }
 
 fn files_of(

@@ -7,7 +7,7 @@ use modpacker_core::{path_word, plural, slashed};
 use modpacker_pipeline::{Inferred, infer_game, new_mod};
 
 use super::status::Failure;
-use super::terminal::{GOOD, STRONG, Terminal};
+use super::terminal::{GOOD, STRONG, Terminal, WARN};
 
 pub(super) fn run(
     folder: &Path,
@@ -42,9 +42,9 @@ pub(super) fn run(
 }
 
 fn show_guess(inferred: &Inferred, terminal: &Terminal) {
-    let Inferred { tables, references, values, untyped, joined, exceptions, .. } = inferred;
-    for sentence in joined {
-        terminal.status(STRONG, "Joined", sentence);
+    let Inferred { tables, references, values, untyped, doubts, exceptions, .. } = inferred;
+    for sentence in doubts {
+        terminal.status(WARN, "Assumed", sentence);
     }
     for sentence in exceptions {
         terminal.status(STRONG, "Exception", sentence);

@@ -27,9 +27,10 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
     let ReadMod { mut workspace, analysis, game } = analyze(workspace, terminal)?;
     let kind = Kind::named(&args.kind, game.schema());
     let (noun, rename) = match (in_game_file(args, game.schema(), kind.is_ok()), kind) {
-        (Some(what), _) => {
-            (&*args.kind, plan_in_game_file(&mut workspace, &analysis, what, &args.new)?)
-        }
+        (Some(what), _) => (
+            &*args.kind,
+            plan_in_game_file(&mut workspace, &analysis, what, &args.new, args.force)?,
+        ),
         (None, kind) => {
             let kind = kind?;
             (

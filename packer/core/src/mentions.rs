@@ -125,6 +125,14 @@ impl MentionWriter {
         self.in_row.push((position, span));
     }
 
+    /// The uses in this row: the tables that may have the id, the id, and its place.
+    pub fn ids_in_row(&self) -> impl Iterator<Item = (&'static [String], &str, Span)> {
+        self.in_row.iter().map(|&(position, span)| {
+            let (field, id) = self.list.id(position);
+            (self.list.fields[field].to, id, span)
+        })
+    }
+
     /// Takes out the uses in this row that stand nowhere in `file`: a map's object has some from
     /// its template, and some from the name of its file.
     pub fn take_foreign(&mut self, file: FileId, owner: Option<u32>) -> Vec<Reference> {

@@ -49,6 +49,7 @@ pub(crate) fn pair(messages: &[Message], entries: &[&Entry]) -> Vec<Option<Match
     let mut pairing = Pairing { messages, entries, matches, free, compared: 0 };
     pairing.moved(table_and_field);
     pairing.moved(|context| context.split_once('/').map(|(_, id_and_field)| id_and_field));
+    pairing.moved(|context| context.rsplit_once('/').map(|(table_and_id, _)| table_and_id));
     pairing.changed(|context| context, 0.4, true);
     pairing.reformatted();
     pairing.changed(table_and_field, 0.7, false);

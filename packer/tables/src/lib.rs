@@ -50,6 +50,6 @@ pub use self::game_file::{json_schema, load};
 pub use self::infer::{Addition, Inferred, Rejected, infer};
 pub use self::maps::{LDTK_NOTICE, MAPS, linked_paths, may_be_map, relative, relink};
 pub use self::parse::{is_map_file, is_table_file, reads_file, why_not_shipped};
-pub use self::renaming::{Renaming, TextEdits, follow_file, follow_rename, rename};
+pub use self::renaming::{Renaming, TextEdits, follow_file, follow_id, follow_rename, rename};
 pub use self::shape::shape;
 pub use self::skipping::{can_be_skipped, named_tables};

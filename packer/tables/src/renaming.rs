@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use modpacker_core::adding::line_at;
+use modpacker_core::schema::{GameFile, NamedId};
 use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{FileId, Piece, Registry, Span, shown};
 
+use crate::bind::only_place_of;
 use crate::escape::{toml_key, toml_string};
 use crate::game_file::{load, members};
 use crate::parse::RepeatedKeys;
@@ -81,7 +83,26 @@ pub fn follow_rename(
     if edits.is_empty() { Err(findings[0].message.clone()) } else { Ok(edits) }
 }
 
-/// For the places where `text` names the file `old` by its path, and not by a pattern.
+/// For the defaults and the rules that name the id `old` of `table`. Where it is not clear how to
+/// write `new`, there is no edit, and a check then reports the old id.
+pub fn follow_id(file: &GameFile, table: &str, old: &str, new: &str) -> TextEdits {
+    if new.contains(['"', '\'', '\\']) {
+        return TextEdits::new();
+    }
+
+    let edit = |named: &NamedId| {
+        let start = named.at.start + only_place_of(old, file.text.get(named.at.clone())?)?;
+        Some((start..start + old.len(), new.to_owned()))
+    };
+    let is_old = |named: &&NamedId| named.id == old && named.tables.iter().any(|it| it == table);
+    let mut edits = TextEdits::from_iter(file.named_ids.iter().filter(is_old).filter_map(edit));
+    edits.sort_by_key(|(range, _)| range.start);
+    edits.dedup();
+    edits
+}
+
+/// For the places where `text` names the file `old` by its path, and not by a pattern: among
+/// `files` and `sheets`, and in defaults.
 pub fn follow_file(text: &str, old: &str, new: &str) -> TextEdits {
     let piece = Piece::new(FileId(0), text);
     let root = tree::toml(piece).root;
@@ -97,6 +118,16 @@ pub fn follow_file(text: &str, old: &str, new: &str) -> TextEdits {
         for sheet in members(node, "sheets").iter().filter(|it| it.name == old) {
             editor.replace_key(sheet.at, new);
         }
+    }
+
+    let mut waiting = vec![(&root, false)];
+    while let Some((node, is_default)) = waiting.pop() {
+        if is_default && node.text() == Some(old) {
+            editor.replace(node.span, new, toml_string);
+        }
+        let members = node.members().unwrap_or_default().iter();
+        waiting.extend(members.map(|it| (&it.value, is_default || it.name == "default")));
+        waiting.extend(node.items().unwrap_or_default().iter().map(|item| (item, is_default)));
     }
     editor.edits
 }

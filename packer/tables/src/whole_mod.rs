@@ -149,6 +149,7 @@ fn join(parts: Vec<Rows>, context: &Context) -> Finished {
     let table = &context.schema.tables[parts[0].table];
     let mut reading = Reading::default();
     check_defaults(table, parts[0].file, context, &mut reading);
+    check_ids_in_rules(table, parts[0].file, context, &mut reading);
 
     let (mut unique, mut places, mut is_unread) = (Vec::new(), Vec::new(), false);
     for mut part in parts {
@@ -216,5 +217,18 @@ fn check_defaults(table: &Table, file: FileId, context: &Context, reading: &mut 
                 }
             });
         }
+    }
+}
+
+/// The same for the ids that its rules name. Those are for the game's maker to correct.
+fn check_ids_in_rules(table: &Table, file: FileId, context: &Context, reading: &mut Reading) {
+    let (Some(game_file), None) = (&context.schema.game_file, context.below) else { return };
+    for named in game_file.named_ids.iter().filter(|it| it.in_rule_of == Some(table.name)) {
+        reading.references.push(Reference {
+            severity: Some(Severity::Warning),
+            spelling: Some(Spelling::Derived),
+            help: Some("a rule in the game file names it"),
+            ..Reference::new(named.tables, &*named.id, file.whole())
+        });
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Guess {
     pub game_file: Option<String>,
     /// "3 tables, with 2 references".
     found: String,
-    /// Sentences: what is not read, which sheets are one table, and which values fit no field.
+    /// Sentences: what is not read, what was assumed, and which values fit no field.
     remarks: Vec<String>,
 }
 
@@ -41,7 +41,7 @@ impl Guess {
         Self {
             game_file: if inferred.tables > 0 { Some(inferred.game_file) } else { None },
             found: format!("{tables}, with {}", plural(inferred.references, "reference")),
-            remarks: [inferred.not_read, inferred.joined, inferred.exceptions].concat(),
+            remarks: [inferred.not_read, inferred.doubts, inferred.exceptions].concat(),
         }
     }
 

@@ -1,9 +1,9 @@
 //! Renames in a game file, which then says what the old name was, so that older mods still load.
 
 use modpacker_core::rules::OLD_NAME;
-use modpacker_core::schema::Modding;
+use modpacker_core::schema::{Modding, Severity};
 use modpacker_core::{Source, shown};
-use modpacker_tables::{Renaming, TextEdits, follow_file, follow_rename, rename};
+use modpacker_tables::{Renaming, TextEdits, follow_file, follow_id, follow_rename, rename};
 
 use super::compare::{causes, new_finding};
 use super::{IN_WORKBOOK, Rename, dry_run};
@@ -19,7 +19,7 @@ fn refusal(old: &str, new: &str, why: &str) -> Error {
 }
 
 /// If the folder is a game's: lists an old id under its table's `renamed`, if that takes mods, and
-/// follows a file that the game file names.
+/// follows an id or a file that the game file names.
 pub(super) fn follow_in_game_file(
     workspace: &Workspace,
     analysis: &Analysis,
@@ -40,6 +40,9 @@ pub(super) fn follow_in_game_file(
         let what = Renaming::Id { table: kind.name, old: &plan.old };
         (_, edits) = rename(&text.text, what, &plan.new)
             .map_err(|why| refusal(&plan.old, &plan.new, &why))?;
+    }
+    if let Some(game_file) = summary.schema().and_then(|schema| schema.game_file.as_ref()) {
+        edits.extend(follow_id(game_file, kind.name, &plan.old, &plan.new));
     }
     if let Some((from, to)) = &plan.moved_in_mod {
         edits.extend(follow_file(&text.text, from, to));
@@ -62,6 +65,7 @@ pub fn plan_in_game_file(
     analysis: &Analysis,
     what: Renaming,
     new: &str,
+    force: bool,
 ) -> Result<Rename, Error> {
     let (Renaming::Table(named) | Renaming::Path(named) | Renaming::Id { old: named, .. }) = what;
     let refusal = |why: String| refusal(named, new, &why);
@@ -93,7 +97,9 @@ pub fn plan_in_game_file(
         .extend(edits::apply(&between.summary, fixes.map(|fix| (&fix.at, fix.text.as_str())))?);
 
     let after = dry_run(workspace, analysis, &plan)?;
-    if let Some(finding) = new_finding(analysis, &after, |it| *it.rule != OLD_NAME) {
+    if let Some(finding) = new_finding(analysis, &after, |it| *it.rule != OLD_NAME)
+        && (!force || finding.severity == Severity::Error)
+    {
         return Err(refusal(causes(finding)));
     }
     if after.records().len() != analysis.records().len() {

@@ -107,8 +107,8 @@ pub fn plan_rename(
     let uses = analysis.uses(kind, &id);
     let in_text = uses.get(usize::from(moved.is_some())..).unwrap_or_default();
     let links = if kind.name == FILES { Links::of(analysis, &id, &new) } else { Links::default() };
-    let others =
-        Vec::from_iter(in_text.iter().filter(|it| !links.places.contains(&it.span)).cloned());
+    let is_plain = |it: &&Use| !links.places.contains(&it.span) && !is_in_game_file(analysis, it);
+    let others = Vec::from_iter(in_text.iter().filter(is_plain).cloned());
     let UseEdits { mut edits, mut left } = UseEdits::of(analysis, kind, &others, typed, &new);
     edits.extend(links.edits);
     for used in analysis.occurrences_of(kind) {
@@ -181,6 +181,11 @@ pub fn plan_rename(
 
 fn apply(analysis: &Analysis, edits: &[(Place, String)]) -> Result<Vec<Edited>, Error> {
     edits::apply(&analysis.summary, edits.iter().map(|(at, text)| (at, text.as_str())))
+}
+
+/// A game file is no file of the mod, so a use in one of its defaults or rules has no place of its own.
+fn is_in_game_file(analysis: &Analysis, used: &Use) -> bool {
+    analysis.summary.game_file.is_some() && used.span.range().is_none() && used.owner.is_none()
 }
 
 fn is_written(used: &Use) -> bool {

@@ -38,6 +38,8 @@ pub struct Field {
     // These are for game files alone.
     /// Null is a value of it, and does not mean that it is left out.
     pub nullable: bool,
+    /// In XML, an empty element or attribute means true.
+    pub flag: bool,
     pub pattern: Option<Pattern>,
     /// The keys that the game's own PO files must have. `{}` stands for the value.
     pub msgid: Vec<String>,

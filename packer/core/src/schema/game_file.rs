@@ -20,8 +20,21 @@ pub struct GameFile {
     pub translations: TranslationSettings,
     /// Whether any table has `renamed`, so that most games need not look up each id there.
     pub has_renamed_ids: bool,
+    /// The ids that its defaults and its rules name.
+    pub named_ids: Vec<NamedId>,
     /// Its tables as a pack describes them, once that has been asked for.
     pub shape: OnceLock<Arc<Shape>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NamedId {
+    /// Those that may have it.
+    pub tables: &'static [String],
+    pub id: String,
+    /// Of the text that it stands in.
+    pub at: Range<usize>,
+    /// The table whose rule names it. `None` for a default.
+    pub in_rule_of: Option<&'static str>,
 }
 
 #[derive(Debug, Default)]

@@ -16,7 +16,7 @@ pub use field::{Field, Grammar, Key};
 pub use modpacker_format::internal::{ANIMATIONS, FRAMES};
 
 pub use game_file::{
-    Atlas, ChangeWord, GameFile, MapLayout, Modding, Sheet, Shipping, TableSource,
+    Atlas, ChangeWord, GameFile, MapLayout, Modding, NamedId, Sheet, Shipping, TableSource,
     TranslationSettings,
 };
 pub use load::Fault;

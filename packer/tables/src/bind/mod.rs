@@ -4,6 +4,7 @@
 mod changes;
 mod data;
 mod either;
+mod empty;
 mod files;
 mod groups;
 mod labels;
@@ -29,7 +30,7 @@ pub(crate) use self::files::file_of_base;
 pub(crate) use self::groups::{is_note_in_map, missing};
 pub(crate) use self::lists::{in_cell, split_text, xml_items};
 pub(crate) use self::numbers::{Numbers, int};
-pub(crate) use self::old_names::{old_name, position_of_old};
+pub(crate) use self::old_names::{old_name, only_place_of, position_of_old};
 pub(crate) use self::path::{Path, Slot};
 pub(crate) use self::scalars::tidy;
 pub(crate) use self::unions::{Variant, variant};
@@ -138,6 +139,12 @@ impl<'a> Binder<'a> {
     pub(crate) fn field(&mut self, key: Slot, node: &Node) -> Bound {
         if let Some(number) = self.plain_number(key, node) {
             return Bound::Value(number.into());
+        }
+        if self.has_types && node.is_null() {
+            if self.has_elements && key.field.flag {
+                return Bound::Value(true.into());
+            }
+            self.check_empty(key, node);
         }
         if self.is_left_out(key, node) {
             return Bound::Absent;

@@ -77,18 +77,25 @@ pub(crate) fn old_name(context: Option<&Context>, old: &str, new: &str, at: Span
     let Some((source, range)) = source.zip(at.range()) else { return finding };
 
     let text = source.text.get(range.clone()).unwrap_or_default();
-    let is_apart = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '_');
-    let mut starts = text.match_indices(old).map(|(start, _)| start).filter(|start| {
-        is_apart(text[..*start].chars().next_back())
-            && is_apart(text[start + old.len()..].chars().next())
-    });
     // Any other sign may need quotes, or mean something in the file's format.
     let is_plain =
         new.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c) || old.contains(c));
-    match (starts.next(), starts.next()) {
-        (Some(start), None) if is_plain => finding
+    match only_place_of(old, text) {
+        Some(start) if is_plain => finding
             .help(format!("write `{new}`"))
             .fix(at.file.span(range.start + start..range.start + start + old.len()), new),
         _ => finding.help("write the present name"),
+    }
+}
+
+/// Where `word` starts in `text`, if it stands there once, and not as a part of a longer word.
+pub(crate) fn only_place_of(word: &str, text: &str) -> Option<usize> {
+    let goes_on = |c: char| c.is_alphanumeric() || c == '_';
+    let mut starts = text.match_indices(word).map(|(start, _)| start).filter(|start| {
+        !text[..*start].ends_with(goes_on) && !text[start + word.len()..].starts_with(goes_on)
+    });
+    match (starts.next(), starts.next()) {
+        (Some(start), None) => Some(start),
+        _ => None,
     }
 }

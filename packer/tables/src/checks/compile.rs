@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use modpacker_core::schema::{Field, Schema, Table, Type};
+use modpacker_core::schema::{Field, NamedId, Schema, Table, Type};
 use modpacker_core::{intern, nearest, one_of, shown};
 use modpacker_format::Value;
 use regex_lite::{Regex, RegexBuilder};
 
 use super::expression::{Expression, FUNCTIONS, Function, LOOPS, Loop};
+use super::ids;
 use super::syntax::{ExprError, Operator, Syntax, Tree};
 use super::types::ExprType;
 
@@ -29,6 +30,8 @@ pub(super) struct Compiler<'s> {
     /// The positions of the record's own fields that are read, and the tables that are.
     pub fields: Vec<usize>,
     pub tables: Vec<&'static str>,
+    /// With their places in the expression.
+    pub named_ids: Vec<NamedId>,
 }
 
 fn unknown<'a>(
@@ -50,7 +53,8 @@ fn unknown<'a>(
 
 impl<'s> Compiler<'s> {
     pub(super) fn new(table: &'s Table, schema: &'s Schema) -> Self {
-        Self { schema, table, variables: Vec::new(), fields: Vec::new(), tables: Vec::new() }
+        let (variables, fields, tables, named_ids) = Default::default();
+        Self { schema, table, variables, fields, tables, named_ids }
     }
 
     pub(super) fn condition(&mut self, tree: &Tree) -> Result<Expression, ExprError> {
@@ -158,6 +162,7 @@ impl<'s> Compiler<'s> {
 
         let (mut known, mut found, mut followed) = (Vec::new(), Vec::new(), None);
         for ty in ty.alternatives(self.schema) {
+            self.named_ids.extend(ids::as_key(&ty, name, at, self.table, self.schema));
             for (key, part) in self.members(&ty, name) {
                 known.push(key);
                 if key == name || key.is_empty() {
@@ -291,6 +296,8 @@ impl<'s> Compiler<'s> {
             Equal | Unequal | In if ours.is_comparable(&theirs, schema) => {
                 check_words(&ours, second)?;
                 check_words(&theirs, first)?;
+                self.named_ids.extend(ids::compared(&left, &ours, second, self.table, schema));
+                self.named_ids.extend(ids::compared(&right, &theirs, first, self.table, schema));
                 ExprType::Bool
             }
             Add | Subtract | Multiply | Divide | Remainder if both(ExprType::is_number) => {

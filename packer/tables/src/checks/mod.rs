@@ -4,6 +4,7 @@ mod acyclic;
 mod compile;
 mod evaluate;
 mod expression;
+mod ids;
 mod loaded;
 mod reached;
 mod records;
@@ -12,7 +13,7 @@ mod types;
 
 use foldhash::HashSet;
 use modpacker_core::rules::{BAD_GAME_FILE, OVER_LIMIT};
-use modpacker_core::schema::{Schema, Table};
+use modpacker_core::schema::{NamedId, Schema, Table};
 use modpacker_core::tree::{Node, Text};
 use modpacker_core::{Context, Finding, Findings, Key, Piece, Rule, shown};
 use modpacker_format::Value;
@@ -46,6 +47,8 @@ pub(crate) struct Condition {
     /// The positions of the record's own fields that it reads, and the tables that it reads.
     fields: Vec<usize>,
     tables: Vec<&'static str>,
+    /// With their places in the game file.
+    named_ids: Vec<NamedId>,
 }
 
 impl Condition {
@@ -56,15 +59,19 @@ impl Condition {
         schema: &Schema,
     ) -> Result<Self, Box<Finding>> {
         let written = node.text().unwrap_or_default();
+        let text = Text(Piece { text: written, span: node.span });
         let mut compiler = Compiler::new(table, schema);
         match syntax::parse(written).and_then(|tree| compiler.condition(&tree)) {
             Ok(expression) => {
                 let written = Vec::from_iter(written.split_whitespace()).join(" ");
-                Ok(Self { written, expression, fields: compiler.fields, tables: compiler.tables })
+                let Compiler { fields, tables, mut named_ids, .. } = compiler;
+                for named in &mut named_ids {
+                    named.at = text.span(named.at.clone()).range().unwrap_or_default();
+                }
+                Ok(Self { written, expression, fields, tables, named_ids })
             }
             Err(error) => {
-                let at = Text(Piece { text: written, span: node.span }).span(error.at);
-                let finding = BAD_GAME_FILE.at(at, error.message);
+                let finding = BAD_GAME_FILE.at(text.span(error.at), error.message);
                 Err(Finding { help: Vec::from_iter(error.help), ..finding }.into())
             }
         }
@@ -104,6 +111,10 @@ impl UserRule {
     /// Those whose records it reads.
     pub(crate) fn tables(&self) -> impl Iterator<Item = &'static str> {
         self.conditions().flat_map(|condition| &condition.tables).copied().chain([self.table])
+    }
+
+    pub(crate) fn named_ids(&self) -> impl Iterator<Item = NamedId> {
+        self.conditions().flat_map(|condition| condition.named_ids.clone())
     }
 
     /// The positions of the record's own fields that it reads, those of `assert` first.

@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::BAD_GAME_FILE;
 use modpacker_core::schema::{
-    ANIMATIONS, FRAMES, Field, FieldSet, FieldSpec, Pattern, Type, TypeName,
+    ANIMATIONS, FRAMES, Field, FieldSet, FieldSpec, NamedId, Pattern, Type, TypeName,
 };
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{Span, nearest, shown};
@@ -124,7 +124,7 @@ impl Loader<'_, '_> {
             Type::List(list) if is_short_list => &mut list.item,
             _ => &mut *field,
         };
-        item.nullable = flag("nullable");
+        (item.nullable, item.flag) = (flag("nullable"), flag("flag"));
         item.pattern = node.get("pattern").and_then(|pattern| self.pattern(pattern));
         self.add_text_details(item, node);
         item.codes = get(node, "codes").unwrap_or_default();
@@ -146,6 +146,7 @@ impl Loader<'_, '_> {
         for named in self.definitions(&field.ty) {
             field.nullable |= named.nullable;
             field.acyclic |= named.acyclic;
+            field.flag |= named.flag;
             field.split = field.split.take().or_else(|| named.split.clone());
             if field.doc.is_empty() {
                 field.doc.clone_from(&named.doc);
@@ -251,6 +252,11 @@ impl Loader<'_, '_> {
 
         let mut binder = Binder::new(None, &self.types);
         let bound = binder.field(key, written);
+        for (tables, id, at) in binder.mentions.ids_in_row() {
+            let named = |at| NamedId { tables, id: id.into(), at, in_rule_of: None };
+            self.named_ids.extend(at.range().map(named));
+        }
+
         self.findings.append(binder.findings);
         let Bound::Value(value) = bound else { return None };
         if weight(&value) > MAX_DEFAULT {

@@ -262,7 +262,7 @@ static SHIPPING_KEYS: [Key; 3] = [
 
 const NUMBERS: &[&str] = &["int", "number", "range"];
 
-pub(super) static FIELD_KEYS: [Key; 40] = [
+pub(super) static FIELD_KEYS: [Key; 41] = [
     key(
         "type",
         Shape::WordOrName(&TypeName::WORDS),
@@ -324,6 +324,8 @@ pub(super) static FIELD_KEYS: [Key; 40] = [
         "What each variant holds, by name. `{}` is nothing.",
     )
     .of(&["union"]),
+    key("flag", Shape::Flag, "In XML, an empty element such as `<flying/>` means true.")
+        .of(&["bool"]),
     key("min", Shape::Number, "The lowest value.").of(NUMBERS),
     key("max", Shape::Number, "The highest value.").of(NUMBERS),
     key(

@@ -15,7 +15,9 @@ use std::sync::Arc;
 
 use modpacker_core::index::FILES;
 use modpacker_core::rules::BAD_GAME_FILE;
-use modpacker_core::schema::{ByName, ChangeWord, FieldSet, GameFile, Modding, Schema, Types};
+use modpacker_core::schema::{
+    ByName, ChangeWord, FieldSet, GameFile, Modding, NamedId, Schema, Types,
+};
 use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{FileId, Finding, Findings, Game, Piece, Registry, Span, fold, shown};
 use serde::de::DeserializeOwned;
@@ -68,6 +70,7 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         change_words: tables::change_words(root),
         mods: get(root, "mods").unwrap_or_default(),
         has_atlases: !members(root, "atlases").is_empty(),
+        named_ids: Vec::new(),
         findings,
     };
     loader.check_was(written);
@@ -110,6 +113,7 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         shipping: loader.shipping(root),
         translations,
         types: loader.types,
+        named_ids: loader.named_ids,
         ..GameFile::default()
     };
     let version = get(root, "version").unwrap_or(1);
@@ -151,6 +155,7 @@ struct Loader<'n, 'a> {
     change_words: ByName<ChangeWord>,
     mods: Modding,
     has_atlases: bool,
+    named_ids: Vec<NamedId>,
     findings: &'n mut Findings,
 }
 

@@ -39,6 +39,10 @@ pub(super) fn load(root: &Node, schema: &mut Schema, findings: &mut Findings) ->
             source.is_read_back |= read.contains(table.name);
         }
     }
+
+    if let Some(file) = &mut schema.game_file {
+        file.named_ids.extend(rules.iter().flat_map(UserRule::named_ids));
+    }
     rules
 }
 

@@ -234,7 +234,9 @@ fn add_value<'a>(sample: &mut Sample<'a>, name: &str, value: Node<'a>) {
         Some(position) => position,
         None => sample.columns.insert_full(name.into(), Vec::new()).0,
     };
-    if !value.is_null() {
+    if value.is_null() {
+        *sample.empty.entry(name.into()).or_default() += 1;
+    } else {
         sample.columns[position].push((sample.rows, value));
     }
 }

@@ -134,6 +134,7 @@ fn of_rows<'a, 'r: 'a>(
 
     let mut unheaded = Vec::new();
     let below = rows.filter(|row| filled(row) > 0).skip(position + 1);
+    name_notes(header, &headings, below.clone(), &mut sample);
     for (number, line) in (position + 2..).zip(lines(below, header)) {
         let Line::Record(row) = line else { continue };
         let is_malformed = |cell: &Node| matches!(cell.kind, Kind::Faulty(_));
@@ -160,10 +161,39 @@ fn of_rows<'a, 'r: 'a>(
     Ok(sample)
 }
 
-/// `None` for a column that has none, or one that says to skip it.
+/// Names the columns and the rows that count as notes, and have values as any other does.
+fn name_notes<'r>(
+    header: &[Node],
+    headings: &[Option<&str>],
+    below: impl Iterator<Item = Vec<Node<'r>>>,
+    sample: &mut Sample,
+) {
+    for (cell, heading) in header.iter().zip(headings) {
+        if let (Some(written), None) = (cell.text().map(str::trim), heading)
+            && says_to_skip(written)
+        {
+            let column = format!("the column `{}`", shown(written));
+            sample.leave_out(&column, "its heading marks it as a note");
+        }
+    }
+
+    let is_full = |row: &Vec<Node>| filled(row) > 1 && filled(row) * 2 > filled(header);
+    let mut notes = below.filter(|row| is_note(row, first_filled(header)) && is_full(row));
+    if let Some(first) = notes.next() {
+        let start = shown(first[first_filled(&first)].text().unwrap_or_default());
+        let why = match notes.count() {
+            0 => "its first cell marks it as a note".into(),
+            more => format!("its first cell marks it as a note, and so it is with {more} more"),
+        };
+        sample.leave_out(&format!("the row `{start}`"), &why);
+    }
+}
+
+/// `None` for a column that has none, or one that says to skip it. `# of guns` is a number of guns.
 fn headings<'h>(header: &'h [Node], below: &[Vec<Node>]) -> Vec<Option<&'h str>> {
-    let heading =
-        |cell: &'h Node| Some(cell.text()?.trim()).filter(|it| !it.is_empty() && !says_to_skip(it));
+    let is_data =
+        |it: &&str| !it.is_empty() && (!says_to_skip(it) || it.to_lowercase().starts_with("# of "));
+    let heading = |cell: &'h Node| Some(cell.text()?.trim()).filter(is_data);
     let mut headings: Vec<_> = header.iter().map(heading).collect();
 
     // `##id` is a heading if it has values below it, and `##var` only marks the header.
@@ -209,8 +239,8 @@ fn add_columns(headings: &[Option<&str>], sample: &mut Sample) -> Vec<Option<Pla
         let (name, part) = match heading.split_once('.') {
             Some((word, part)) if our_word(word).is_some() => (word.into(), Some(field_name(part))),
             None if our_word(heading).is_some() => (heading.into(), None),
-            // `HP` and `HP%` are told apart only by their exact names.
-            _ if alike[&loose(heading)] > 1 => (heading.into(), None),
+            // `HP`, `HP%` and `# of guns` are found only by their exact names.
+            _ if alike[&loose(heading)] > 1 || says_to_skip(heading) => (heading.into(), None),
             Some((group, part))
                 if is_part(group) && is_part(part) && !alike.contains_key(&loose(group)) =>
             {

@@ -8,9 +8,11 @@
 //! | `guess` | The type of each field |
 //! | `references` | Which words are ids, and which are choices |
 //! | `prose` | Which texts are translated |
+//! | `doubts` | What the user should confirm |
 //! | `write`, `update` | The game file, or what an existing one lacks |
 
 mod documents;
+mod doubts;
 mod files;
 mod formats;
 mod grids;
@@ -46,8 +48,8 @@ pub struct Inferred {
     pub untyped: usize,
     /// A sentence for each file, sheet and column that is not read.
     pub not_read: Vec<String>,
-    /// A sentence for each table of several files whose names do not show that they belong together.
-    pub joined: Vec<String>,
+    /// A sentence for each thing that had to be assumed.
+    pub doubts: Vec<String>,
     /// A sentence for each field with values that do not fit it, and that the game file lists.
     pub exceptions: Vec<String>,
     /// How many errors `check` still finds. They are in files that are no tables, such as maps.
@@ -100,7 +102,7 @@ pub fn infer(
         Some(schema) => update::propose(&game, schema, &mut inferred),
         None => {
             inferred.game_file = write::game_file(title, &game);
-            inferred.joined = tables.iter().filter_map(|it| it.doubtful_join(&files)).collect();
+            inferred.doubts = doubts::of(&tables, &files);
         }
     }
     inferred

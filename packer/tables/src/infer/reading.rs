@@ -20,7 +20,7 @@ const FOR_TOOLS: &str = "it belongs to a programmer's tools";
 pub(super) type Suspects = HashSet<(FileId, usize)>;
 
 enum Sampled<'a> {
-    Grid(Sample<'a>),
+    Grid(Box<Sample<'a>>),
     Tree(&'a Entry, Format, Node<'a>),
     /// An empty list, which any table can take.
     Nothing(&'a Entry),
@@ -59,7 +59,7 @@ pub(super) fn read<'a>(
     let mut empty = HashSet::default();
     for result in results.into_iter().flatten() {
         match result {
-            Sampled::Grid(sample) => samples.push(sample),
+            Sampled::Grid(sample) => samples.push(*sample),
             Sampled::Tree(entry, format, root) => trees.push((entry, format, root)),
             Sampled::Nothing(entry) => _ = empty.insert(entry.id),
             Sampled::Not(sentence) => not_read.push(sentence),
@@ -127,7 +127,7 @@ impl<'a> Sampler<'a> {
         vec![match parse::parse(entry, format, self.folder, tree::json, visible) {
             Ok(Parsed::Csv(text, usual)) => {
                 let sample = grids::of_csv(entry, text, usual).and_then(Sample::checked);
-                sample.map_or_else(|why| not_read(&why), Sampled::Grid)
+                sample.map(Box::new).map_or_else(|why| not_read(&why), Sampled::Grid)
             }
             Ok(Parsed::Document(root)) if root.items().is_some_and(<[_]>::is_empty) => {
                 Sampled::Nothing(entry)
@@ -168,7 +168,7 @@ impl<'a> Sampler<'a> {
                         .and_then(Sample::checked),
                 };
             let not_read = |why| Sampled::Not(format!("{what} is not read as a table: {why}"));
-            sample.map_or_else(not_read, Sampled::Grid)
+            sample.map(Box::new).map_or_else(not_read, Sampled::Grid)
         };
         sheets.into_iter().map(sample).collect()
     }

@@ -30,6 +30,8 @@ pub(super) struct Sample<'a> {
     pub is_whole: bool,
     pub columns: ByName<Column<'a>>,
     pub rows: usize,
+    /// For each field, in how many records it stands without a value.
+    pub empty: ByName<usize>,
     /// The id that each record stands under, or that the file's name gives its one record.
     pub keys: Vec<Node<'a>>,
     /// `None` for a list, and for rows under a header.
@@ -50,6 +52,7 @@ impl<'a> Sample<'a> {
             part,
             columns: ByName::default(),
             rows: 0,
+            empty: ByName::default(),
             keys: Vec::new(),
             layout: None,
             translated: Vec::new(),

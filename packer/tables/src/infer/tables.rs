@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
+use modpacker_core::loose;
 use modpacker_core::schema::{ByName, MapLayout, Schema};
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{loose, shown};
 use rayon::prelude::*;
 
 use super::files::Files;
@@ -139,26 +139,6 @@ impl<'s> JoinedTable<'s> {
 
     pub(super) fn values(&self, column: usize) -> Vec<&'s Node<'s>> {
         self.columns[column].iter().map(|(_, node)| *node).collect()
-    }
-
-    /// A sentence, if only their columns say that its sheets are one table.
-    pub(super) fn doubtful_join(&self, files: &Files) -> Option<String> {
-        let [first, second, others @ ..] = self.group else { return None };
-        let has_own_folder = files.fills_folder(self.group) && !first.entry.parent().is_empty();
-        let is_plain = first.is_grid() && first.kind.is_none();
-        if !is_plain || has_own_folder || !shared_start(self.group).is_empty() {
-            return None;
-        }
-
-        let (first, second) = (shown(first.name()), shown(second.name()));
-        let sheets = match others.len() {
-            0 => format!("`{first}` and `{second}`"),
-            more => format!("`{first}`, `{second}` and {more} more"),
-        };
-        Some(format!(
-            "{sheets} have much the same columns, and are now one table, `{}`: rename or split it in the game file",
-            self.name
-        ))
     }
 
     /// Of the words and numbers that its files hold.

@@ -66,6 +66,7 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
         writer,
         inferred,
         seen: HashSet::default(),
+        header: HashSet::default(),
         end: String::new(),
     };
 
@@ -80,6 +81,13 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
                     let path = &sample.entry.path;
                     let what = format!("the file `{path}` to `{}`", table.name);
                     update.add_item(written.get("files"), path, what);
+                }
+
+                update.header.clear();
+                if let [sheet] = table.group
+                    && sheet.is_grid()
+                {
+                    update.header.extend(sheet.columns.keys().map(String::as_str));
                 }
 
                 let is_taken_care_of = |name: &str| {
@@ -123,6 +131,8 @@ struct Update<'u, 'g> {
     inferred: &'u mut Inferred,
     /// Each place in the game file with a type that it has been compared with, or a name that it has got.
     seen: HashSet<(usize, Seen)>,
+    /// The columns of the table in hand, if that is one sheet.
+    header: HashSet<&'g str>,
     /// The sections to put at its end.
     end: String,
 }
@@ -143,13 +153,20 @@ impl<'u, 'g> Update<'u, 'g> {
         self.inferred.additions.push(Addition { offset, text: String::new(), what });
     }
 
-    /// Whether `name` is to be added to `list`, which has the `known` ones. A near one is a slip.
+    /// Whether `name` is to be added to `list`, which has the `known` ones. A near one is a slip,
+    /// unless it only has another number, or one sheet has both.
     fn is_new(&mut self, name: &str, known: &Suggester, list: &Node, path: &str) -> bool {
         if !self.seen.insert((address(list), Seen::Name(name.into()))) {
             return false;
         }
 
         let Some(near) = known.nearest(name) else { return true };
+        let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+        let in_one_header = self.header.contains(name) && self.header.contains(near);
+        if in_one_header || stem(name) == stem(near) {
+            return true;
+        }
+
         let sentence =
             format!("`{}` is not added to `{path}`: it may be a slip for `{near}`", shown(name));
         self.inferred.slips.push(sentence);

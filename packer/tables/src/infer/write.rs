@@ -218,6 +218,10 @@ impl<'g> Writer<'g> {
         let mut add = |key: &str, value: String| keys.push(format!("{key} = {value}"));
         let name = match ty {
             GuessedType::Plain(name) => *name,
+            GuessedType::Flag => {
+                add("flag", "true".into());
+                TypeName::Bool
+            }
             GuessedType::Pattern(pattern) => {
                 add("pattern", format!("'{pattern}'"));
                 TypeName::Text

@@ -14,6 +14,9 @@ use super::literals::check_depth;
 
 /// The key of the text of an element that has attributes or children too.
 const TEXT_KEY: &str = "_text";
+/// The elements of HTML and of Unity's rich text that are no likely names of fields.
+const STYLES: [&str; 11] =
+    ["b", "i", "u", "em", "strong", "br", "sub", "sup", "span", "nobr", "mark"];
 const SCHEMA_HINTS: &str = "http://www.w3.org/2001/XMLSchema-instance";
 
 pub(super) fn parse(piece: Piece<'_>) -> Parsed<'_> {
@@ -93,12 +96,21 @@ fn name_range(element: roxmltree::Node, text: Text) -> Range<usize> {
     start..start + length.unwrap_or(0)
 }
 
-/// All that `element` holds, if that is one text with elements in it: `a <b>big</b> frog`.
+/// All that `element` holds, if that is one text with elements in it: `a <b>big</b> frog`. In
+/// `Sword<cost>5</cost>`, the element is a field.
 fn markup(element: roxmltree::Node) -> Option<Range<usize>> {
     let has_words =
         |it: &roxmltree::Node| it.is_text() && it.text().is_some_and(|it| !it.trim().is_empty());
+    if !element.children().any(|it| has_words(&it)) {
+        return None;
+    }
+
     let after_words = element.children().skip_while(|it| !has_words(it));
-    if !after_words.skip_while(|it| !it.is_element()).any(|it| has_words(&it)) {
+    let is_between_words = after_words.skip_while(|it| !it.is_element()).any(|it| has_words(&it));
+    let is_style = |it: roxmltree::Node| STYLES.contains(&it.tag_name().name());
+    let mut elements = element.children().filter(roxmltree::Node::is_element).peekable();
+    let has_only_styles = elements.peek().is_some() && elements.all(is_style);
+    if !is_between_words && !has_only_styles {
         return None;
     }
 

@@ -116,6 +116,12 @@ impl Columns {
                     continue;
                 }
                 if let Some((heading, language)) = headings.translated(written) {
+                    if let Some((start, _)) = written.rsplit_once('.')
+                        && headings.get(start).is_none()
+                    {
+                        findings.push(old_name(Some(context), start, &heading.name, cell.span));
+                    }
+
                     if heading.key.is_some_and(|key| table.types.resolve(key.field).translate) {
                         translations.push((heading.name.as_str().into(), language, column));
                         width = column + 1;

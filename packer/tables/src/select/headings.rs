@@ -115,8 +115,9 @@ impl<'s> Headings<'s> {
     /// For a heading such as `name.de`, that of the one text which it translates, and the language.
     pub(crate) fn translated(&self, written: &str) -> Option<(&Heading<'s>, Name)> {
         let (start, code) = written.rsplit_once('.')?;
-        let (language, heading) = (known_language_code(code.trim())?, self.names.find(start)?);
-        let heading = &self.all[heading];
+        let language = known_language_code(code.trim())?;
+        let by_old_name = || self.names.find(&self.get_old(start)?.name);
+        let heading = &self.all[self.names.find(start).or_else(by_old_name)?];
 
         let is_in_list = (1..heading.path.len()).any(|length| {
             let above = self.all.iter().find(|it| it.path == heading.path[..length]);

@@ -173,7 +173,14 @@ impl<'n> Guesser<'_, 'n> {
 
         let typos = typos(&columns);
         let field = |(name, mut values): (String, Vec<&'n Node<'n>>)| {
-            // An empty element is a value that is left out.
+            if self.format == Format::Xml
+                && values.len() < maps.len()
+                && values.iter().all(|node| node.is_empty())
+            {
+                return (name, GuessedType::Flag.into());
+            }
+
+            // Any other empty element is a value that is left out.
             values.retain(|node| !node.is_empty() || self.format != Format::Xml);
             let mut guess = self.field(&name, &values);
             let required = values.len() == maps.len()

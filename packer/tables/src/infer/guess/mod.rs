@@ -16,8 +16,9 @@ use modpacker_format::internal::Operation;
 use rayon::prelude::*;
 
 pub(super) use self::model::{Fields, Game, Guess, GuessedType, Words};
-pub(super) use self::scalars::{id_type, is_word};
+pub(super) use self::scalars::{binds, id_type, is_word};
 use self::shapes::Pool;
+use self::spelling::are_codes;
 use super::files::Files;
 use super::ids::spelling;
 use super::inheritance::ChangeWords;
@@ -164,6 +165,12 @@ impl<'n> Guesser<'_, 'n> {
                 continue;
             }
 
+            let empty = || table.group.iter().filter_map(|it| it.empty.get(&name)).sum::<usize>();
+            if self.format == Format::Xml && values.is_empty() && empty() < table.rows {
+                fields.push((name, GuessedType::Flag.into()));
+                continue;
+            }
+
             let mut guess = self.field(&name, &values);
             let is_root =
                 |row: &usize| table.inheritance.as_ref().is_none_or(|it| it.roots.contains(row));
@@ -239,7 +246,7 @@ impl<'n> Guesser<'_, 'n> {
     fn not_null(&mut self, name: &str, values: &[&'n Node<'n>]) -> Guess {
         let is_untyped = self.format.is_grid() || self.format == Format::Xml;
         if values.iter().all(|node| node.is_scalar())
-            && (is_untyped || values.is_empty() || self.are_labels(values))
+            && (is_untyped || values.is_empty() || self.are_labels(name, values))
         {
             return self.untyped(name, values);
         }
@@ -290,12 +297,16 @@ impl<'n> Guesser<'_, 'n> {
         }
     }
 
-    /// In YAML, a few numbers among words are words too.
-    fn are_labels(&self, values: &[&Node]) -> bool {
-        let count = |class| values.iter().filter(|node| Class::of(node) == class).count();
-        self.format == Format::Yaml
-            && count(Class::Number) > 0
-            && count(Class::Text) > count(Class::Number) * 4
+    /// In YAML, a few numbers among words are words too, and so are codes such as `007`.
+    fn are_labels(&self, name: &str, values: &[&Node]) -> bool {
+        if self.format != Format::Yaml {
+            return false;
+        }
+
+        let of = |class| Vec::from_iter(values.iter().copied().filter(|it| Class::of(it) == class));
+        let (numbers, texts) = (of(Class::Number), of(Class::Text).len());
+        let are_all_codes = numbers.len() + texts == values.len() && are_codes(name, &numbers);
+        !numbers.is_empty() && texts > 0 && (texts > numbers.len() * 4 || are_all_codes)
     }
 }
 

@@ -35,6 +35,8 @@ pub(crate) enum GuessedType {
     Data(usize),
     /// Still to be told whether they are ids, choices or just what they are.
     Words(Box<Words>),
+    /// An element of XML that some records have, always empty.
+    Flag,
     Pattern(String),
     Choice(Vec<String>),
     Ref {

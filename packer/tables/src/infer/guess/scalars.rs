@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use modpacker_core::schema::{FieldSpec, Severity, TypeName, Types};
 use modpacker_core::tree::{Kind, Node};
 
-use super::spelling::{are_codes, keeps};
+use super::spelling::{are_codes, is_rounded, keeps};
 use super::{Guess, GuessedType, Guesser, Words, data};
 use crate::bind::{Binder, Numbers, Path, Slot, is_enum_path, tidy};
 use crate::counts::counts;
@@ -26,7 +26,7 @@ pub(crate) fn is_word(node: &Node) -> bool {
 }
 
 /// Only text, which is the last resort for a cell, may give a warning.
-pub(super) fn binds(ty: TypeName, values: &[&Node], format: Format) -> bool {
+pub(crate) fn binds(ty: TypeName, values: &[&Node], format: Format) -> bool {
     let field = FieldSpec { ty, strict: true, ..FieldSpec::default() }.into_field();
     let mut binder = Binder::new(None, Types::none());
     binder.expect(format);
@@ -93,6 +93,7 @@ impl Guesser<'_, '_> {
 
         let has_comma = |node: &&Node| matches!(&node.kind, Kind::Cell(text) if text.contains(','));
         match first_that_fits(types, name, values, self.format) {
+            Some(Text) if values.iter().any(|node| is_rounded(node)) => self.mixed(values),
             Some(Text) => self.text(values),
             Some(Int) => self.words(values, true).into(),
             Some(Number) if values.iter().any(has_comma) => Guess {
@@ -102,6 +103,18 @@ impl Guesser<'_, '_> {
             Some(ty) => GuessedType::Plain(ty).into(),
             None => data(values),
         }
+    }
+
+    /// For a workbook's numbers among words, where a text would have only the digits that show.
+    fn mixed(&self, values: &[&Node]) -> Guess {
+        use TypeName::{Number, Text};
+        let would_change = |node: &&Node| {
+            !matches!(node.stored(), Kind::Number(_)) && binds(Number, &[node], self.format)
+        };
+        if values.iter().any(would_change) {
+            return data(values);
+        }
+        GuessedType::Either([Number, Text].map(|ty| GuessedType::Plain(ty).into()).into()).into()
     }
 
     pub(super) fn number(&self, name: &str, values: &[&Node]) -> Guess {

@@ -64,6 +64,17 @@ pub(super) fn are_codes(name: &str, values: &[&Node]) -> bool {
     values.iter().filter_map(|node| node.text()).any(is_code)
 }
 
+/// Whether it is a workbook's number that has more digits than its cell shows.
+pub(super) fn is_rounded(node: &Node) -> bool {
+    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    match (&node.kind, node.stored()) {
+        (Kind::Formatted(cell), Kind::Number(stored)) => {
+            !digits(&cell.shown).contains(digits(stored).trim_matches('0'))
+        }
+        _ => false,
+    }
+}
+
 fn is_label(name: &str) -> bool {
     is_id_like(name) || words(name).last().is_some_and(|it| LABELS.contains(&it.as_str()))
 }

@@ -62,7 +62,7 @@ fn what_cannot_be_added_is_refused_and_nothing_is_written() {
         ("LanternFen", "monster BOG_TOAD", 1, "is taken (monsters.txt:1)"),
         ("LanternFen", "monster kaisernova", 1, "taken by the game itself"),
         ("LanternFen", "item oar{", 1, "cannot contain `{`"),
-        ("LanternFen", "event next", 1, "is no number"),
+        ("LanternFen", "event next", 1, "has a word as its id"),
         ("LanternFen", "sprite art/eel.png", 1, "no such file"),
         ("LanternFen", "sprite music", 1, "nothing in it is a picture"),
         ("LanternFen", "event art/toad.png", 1, "not for a file"),

@@ -255,3 +255,49 @@ fn a_mods_record_that_the_game_takes_over_has_not_changed() {
     let text = run.says("hp: 1 → 2").stdout;
     assert!(!text.contains("_new") && !text.contains("frog reed"), "{text}");
 }
+
+#[test]
+fn last_is_the_newest_release_while_the_version_has_not_been_raised() {
+    let sandbox = released("");
+    sandbox.write("LanternFen/news.md", "Fewer toads.\n");
+    sandbox.run("diff last LanternFen").exits(0).says("LanternFen 1.1.0 →");
+    sandbox.run("diff last LanternFen --set-version 1.0.1").exits(0).says("1.0.0 → 1.0.1");
+}
+
+#[test]
+fn last_as_a_game_is_no_release_of_a_mod() {
+    let sandbox = pond();
+    sandbox.write("Reed/modpacker.toml", "game = '../Pond'").write("Reed/frogs.csv", "id\nreed\n");
+    sandbox.run("pack Pond Reed --release --set-version 1.0.0").exits(0);
+    sandbox.run("check Reed --game last").exits(0);
+    sandbox.run("playtest last").exits(2).says("a mod is needed here");
+}
+
+#[test]
+fn no_change_note_and_no_patch_is_made_from_a_zip_that_lacks_the_records() {
+    let sandbox = pond();
+    sandbox.edit("Pond/game.toml", "title =", "ship_tables = false\ntitle =");
+    sandbox.run("pack Pond --out old").exits(0);
+
+    sandbox.edit("Pond/frogs.csv", "bull,5", "bull,6");
+    for command in [
+        "diff old/Pond.zip Pond --format steam",
+        "pack Pond --since old/Pond.zip",
+        "patch old/Pond.zip Pond --out up.patch",
+    ] {
+        sandbox.run(command).exits(1).says("give the release's pack");
+    }
+    sandbox.run("diff old/Pond.pack Pond --format steam").exits(0).says("1 frog");
+}
+
+#[test]
+fn a_file_that_is_no_game_and_no_folder_is_refused_as_one() {
+    let sandbox = released("");
+    for game in ["dist/LanternFen-1.1.0.zip", "dist/LanternFen-1.1.0.pack", "LanternFen/items.txt"]
+    {
+        sandbox.run(&format!("new Bog --game ./{game}")).exits(2).says("cannot be the game");
+        assert!(!sandbox.exists("Bog"));
+    }
+    sandbox.run("check LanternFen --base LanternFen/items.txt").exits(2).says("is a file");
+    sandbox.run("where items dist/LanternFen-1.1.0.pack").exits(2).says("is a pack");
+}

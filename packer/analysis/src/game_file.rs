@@ -10,7 +10,7 @@ use modpacker_format::Pack;
 use crate::config::{self, NamedGame, matches_any};
 pub use crate::junk::is_pack;
 use crate::rules::UNMATCHED_PATTERN;
-use crate::{Finding, Place, Vfs};
+use crate::{Error, Finding, Place, Vfs};
 
 /// A file of this name in a mod's folder is its game file, unless another game is named.
 pub const GAME_FILE: &str = "game.toml";
@@ -48,6 +48,21 @@ pub(crate) fn find(vfs: &dyn Vfs, root: &Path) -> Option<PathBuf> {
             || line.contains("`modpacker ")
     };
     if Source::decode(&head).text.lines().any(is_ours) { Some(path) } else { None }
+}
+
+/// Refuses what can be no game. A TOML file may have mistakes, which `check` will show.
+pub fn check_usable(vfs: &dyn Vfs, games: &Registry, path: &Path) -> Result<(), Error> {
+    let why = match load(vfs, games, path, path.parent().unwrap_or(path)) {
+        Err(Fault::Unusable(why)) => why,
+        Err(Fault::Mistakes(_))
+            if vfs.is_file(path) && path.extension() != Some("toml".as_ref()) =>
+        {
+            "it is neither a game file nor a pack".into()
+        }
+        _ => return Ok(()),
+    };
+    let name = path.file_name().unwrap_or_default().display();
+    Err(Error::Usage(format!("`{name}` cannot be the game: {why}")))
 }
 
 pub(crate) fn load(

@@ -37,6 +37,12 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
             )
         };
         let mut diff = modpacker_diff::diff(&old.release, &new.release).map_err(refusal)?;
+        if matches!(args.format, DiffFormat::Steam | DiffFormat::Text)
+            && let Some(why) = modpacker_diff::why_no_note(&old.release, &new.release)
+        {
+            return Err(refusal(why));
+        }
+
         diff.download_zipped = new.zipped_size(&diff);
         let text = |text: String| text.lines().for_each(|line| terminal.line(printable(line)));
         match args.format {

@@ -110,10 +110,15 @@ fn id_and_mod<'a>(
     };
 
     let path = Path::new(word);
-    if is_in_zip(path) || path.is_dir() && config::find(&DiskVfs, path).is_some() {
+    let has_config = |folder| config::find(&DiskVfs, folder).is_some();
+    let is_release = is_in_zip(path) || word.ends_with(".pack") && path.is_file();
+    if is_release || path.is_dir() && has_config(path) {
         return read(None, path);
     }
-    if !path.is_dir() {
+
+    let is_in_mod = has_config(here) && !config::is_repository(&DiskVfs, &options.games, here);
+    let may_be_path = path.is_dir() || word.contains(std::path::is_separator);
+    if !may_be_path || is_in_mod && !path.starts_with("..") && path.is_relative() {
         return read(typed, here);
     }
 

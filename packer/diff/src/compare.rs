@@ -37,7 +37,14 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
     Ok(diff)
 }
 
-fn why_only_files(old: &Release, new: &Release) -> Option<&'static str> {
+/// A change note from the files alone could tell players that nothing has changed.
+pub fn why_no_note(old: &Release, new: &Release) -> Option<String> {
+    let why = why_only_files(old, new)?;
+    Some(format!("{why}, and a change note needs the records: give the release's pack"))
+}
+
+/// Why no records of the two can be compared, if that is so.
+pub fn why_only_files(old: &Release, new: &Release) -> Option<&'static str> {
     if [old.missing, new.missing].contains(&Some(Missing::Records)) {
         return Some("the zip lacks what the records are made from");
     }

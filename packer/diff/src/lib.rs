@@ -26,7 +26,7 @@ mod scripts;
 mod titles;
 mod version;
 
-pub use compare::diff;
+pub use compare::{diff, why_no_note, why_only_files};
 pub use groups::{Detail, Group};
 pub use markdown::markdown;
 pub use model::{

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_analysis::{
-    Error, Options, Purpose, Silent, Workspace, config, game_in, is_among_mods,
+    Error, Options, Purpose, Silent, Vfs, Workspace, config, game_in, is_among_mods, packs,
 };
 use modpacker_core::{Registry, one_of};
+use modpacker_format::internal::LayerExt;
 
 use crate::destination::Destination;
 use crate::disk::DiskVfs;
@@ -55,6 +56,10 @@ pub fn newest_kept(
         config::find(&DiskVfs, here).is_some() && !config::is_repository(&DiskVfs, games, here);
     let is_mod = has_config || is_among_mods(&workspace.unread().root);
 
+    if whose == ReleaseOf::ItsGame {
+        kept.retain(|(_, pack)| !is_of_mod(pack));
+    }
+
     // A folder above a mod has that mod's files too, so they only settle a doubt.
     let mut of_whom = String::new();
     if is_mod || names(&kept).len() > 1 && game_in(&DiskVfs, games, here)?.is_some() {
@@ -79,4 +84,9 @@ pub fn newest_kept(
         Some((_, pack)) => Ok(pack),
         None => Err(Error::Usage(format!("`{folder}` holds no release{of_whom}: {HOW_TO_KEEP}"))),
     }
+}
+
+fn is_of_mod(pack: &Path) -> bool {
+    let vfs: Arc<dyn Vfs> = Arc::new(DiskVfs);
+    packs::open_layer(&vfs, pack).is_ok_and(|layer| packs::is_mod(layer.needs()))
 }

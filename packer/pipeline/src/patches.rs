@@ -43,6 +43,9 @@ pub fn write_patch(
 ) -> Result<(), Error> {
     let [before, after] = [old, new].map(|side| &side.release.manifest);
     if before.game != after.game {
+        if let Some(why) = modpacker_diff::why_only_files(&old.release, &new.release) {
+            return Err(Error::Input(format!("{why}: give the release's pack")));
+        }
         return Err(Error::Input(format!(
             "the two are for different games, `{}` and `{}`",
             before.game, after.game
@@ -101,7 +104,7 @@ pub(crate) fn pack_of<'a>(side: &'a OpenRelease, new: &OpenRelease) -> Result<&'
         PatchTarget::Folder => "a patch for a pack",
     };
     Err(Error::Usage(format!(
-        "{why} is made of two packs: name a `.pack`, and not a folder or a manifest"
+        "{why} is made of two packs: name a `.pack`, and not a folder, a zip or a manifest"
     )))
 }
 

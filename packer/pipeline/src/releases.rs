@@ -19,7 +19,7 @@ use modpacker_format::{Layers, Manifest, Pack};
 
 use crate::checking::{Checker, Workspaces, only_workspace, several_mods};
 use crate::disk::{DiskVfs, is_in_zip};
-use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content};
+use crate::kept::{FOLDER, KEPT_MARKER, Kept, kept_releases, newest, same_content};
 use crate::last::{HOW_TO_KEEP, default_out, is_last};
 use crate::manifests::{manifest_of, order};
 use crate::observer::Observer;
@@ -328,15 +328,18 @@ pub(crate) fn open_file(path: &Path, games: &Registry) -> Result<OpenRelease, Er
     Ok(OpenRelease { release, origin })
 }
 
-/// The newest kept release of a mod up to its present version, other than this very release.
+/// The newest kept release of a mod up to its present version, other than this very release. If
+/// that version is released with other content, it has only not been raised, and sets no limit.
 pub(crate) fn kept_before(
     out: &Path,
     new: &Manifest,
     games: &Registry,
 ) -> Result<Option<PathBuf>, Error> {
     let kept = kept_releases(out, &new.name).collect::<Result<Vec<_>, _>>()?;
+    let is_outdated = |(old, _): &Kept| old.version == new.version && !same_content(old, new);
+    let has_limit = new.version.is_some() && !kept.iter().any(is_outdated);
     let earlier = kept.into_iter().filter(|(old, _)| {
-        (new.version.is_none() || order(old, new, games).is_le())
+        (!has_limit || order(old, new, games).is_le())
             && (old.version != new.version || !same_content(old, new))
     });
     Ok(newest(earlier, games).map(|(_, path)| path))

@@ -142,7 +142,7 @@ impl<'a> Ids<'a> {
     pub(super) fn take_next(&mut self) -> Result<String, String> {
         if !self.are_numbers() {
             return Err(format!(
-                "the id of {} is no number: give one",
+                "{} has a word as its id, so no id is next: choose one",
                 with_article(&self.table.noun)
             ));
         }

@@ -77,6 +77,11 @@ struct Cache {
 impl Workspace {
     pub fn open(vfs: Arc<dyn Vfs>, folder: &Path, options: Options) -> Result<Self, Error> {
         identity::refuse_zip(&*vfs, folder)?;
+        if folder == Path::new("last") && !vfs.is_dir(folder) {
+            let why = "`last` stands for a release, and a mod is needed here: give its folder";
+            return Err(Error::Usage(why.into()));
+        }
+
         let root = vfs.real_path(folder).context("open the mod", folder)?;
         if !vfs.is_dir(&root) {
             return Err(identity::not_a_folder(&*vfs, &options.games, folder));

@@ -198,6 +198,13 @@ impl Workspace {
             _ => {
                 let real = |base: &PathBuf| self.vfs.real_path(base).context("open `--base`", base);
                 let base = self.options.base.as_ref().map(real).transpose()?;
+                if let Some(file) = self.options.base.as_ref().filter(|it| self.vfs.is_file(it)) {
+                    let file = file.display();
+                    return Err(Error::Usage(format!(
+                        "`--base` takes the game's folder, and `{file}` is a file"
+                    )));
+                }
+
                 let new = Dependencies::list(
                     self.vfs.clone(),
                     &self.options.games,

@@ -60,7 +60,9 @@ impl ZipFolder {
         unzip(&mut file, &root, &mut files, (LIMITS, names), progress)
             .map_err(|why| refusal(&why))?;
         if !files.is_dir(&root) {
-            return Err(refusal("this zip holds no files"));
+            return Err(refusal(
+                "this zip holds no files; if its release has only records, give the pack",
+            ));
         }
 
         let mut named = None;

@@ -80,8 +80,12 @@ impl Plan {
         let Some((old, new)) = sides else {
             return Self::without_changes(checked, hash, tracked);
         };
-        let diff = modpacker_diff::diff(&old.release, &new.release)
-            .map_err(|why| Error::Input(format!("cannot compare with `--since`: {why}")))?;
+        let refusal = |why| Error::Input(format!("cannot compare with `--since`: {why}"));
+        let diff = modpacker_diff::diff(&old.release, &new.release).map_err(refusal)?;
+        if let Some(why) = modpacker_diff::why_no_note(&old.release, &new.release) {
+            return Err(refusal(why));
+        }
+
         let old = old.release.manifest.clone();
         let mut plan = Self::default();
         let text = change_note(&diff, NoteFormat::of(checked), options.note.as_deref());

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_analysis::game_file;
-use modpacker_analysis::game_file::{GAME_FILE, relative};
+use modpacker_analysis::game_file::{GAME_FILE, check_usable, relative};
 use modpacker_analysis::junk::{CONFIG, is_mod_material};
 use modpacker_analysis::{
     Error, IoContext, NamedGame, Vfs, config, game_in, infer, infer_more, named_game, packs,
@@ -69,7 +68,7 @@ pub fn new_mod(
 /// For a game file, or a game's pack. That is named by its title, if the title finds it.
 fn new_for_file(folder: &Path, game: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error> {
     let game = dunce::canonicalize(game).context("open `--game`", game)?;
-    game_file::check_usable(&DiskVfs, games, &game)?;
+    check_usable(&DiskVfs, games, &game)?;
     fs::create_dir_all(folder).context("create", folder)?;
     let root = dunce::canonicalize(folder).context("open", folder)?;
 

@@ -10,18 +10,24 @@ pub(crate) fn says_to_skip(name: &str) -> bool {
 }
 
 /// Finds the position of a name by any spelling that fits no other.
+#[derive(Default)]
 pub(crate) struct NameIndex {
     exact: HashMap<String, usize>,
     /// `None` where several are alike.
     loose: HashMap<String, Option<usize>>,
+    /// Those that start as a note does, such as `# of guns`, by their loose spelling.
+    marked: HashMap<String, usize>,
 }
 
 impl NameIndex {
     pub(crate) fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut index = Self { exact: HashMap::default(), loose: HashMap::default() };
+        let mut index = Self::default();
         for (position, name) in names.into_iter().enumerate() {
             index.exact.insert(name.into(), position);
             index.loose.entry(loose(name)).and_modify(|it| *it = None).or_insert(Some(position));
+            if says_to_skip(name) {
+                index.marked.insert(loose(name), position);
+            }
         }
         index
     }
@@ -29,7 +35,7 @@ impl NameIndex {
     pub(crate) fn find(&self, written: &str) -> Option<usize> {
         match self.exact.get(written) {
             Some(position) => Some(*position),
-            None if says_to_skip(written) => None,
+            None if says_to_skip(written) => self.marked.get(&loose(written)).copied(),
             None => *self.loose.get(&loose(written))?,
         }
     }

@@ -239,7 +239,7 @@ fn add_columns(headings: &[Option<&str>], sample: &mut Sample) -> Vec<Option<Pla
         let (name, part) = match heading.split_once('.') {
             Some((word, part)) if our_word(word).is_some() => (word.into(), Some(field_name(part))),
             None if our_word(heading).is_some() => (heading.into(), None),
-            // `HP`, `HP%` and `# of guns` are found only by their exact names.
+            // `HP` and `HP%` are told apart only by their signs, and so are `# of guns` and a note.
             _ if alike[&loose(heading)] > 1 || says_to_skip(heading) => (heading.into(), None),
             Some((group, part))
                 if is_part(group) && is_part(part) && !alike.contains_key(&loose(group)) =>

@@ -9,7 +9,7 @@ use modpacker_analysis::zipped::{Names, ZipFolder};
 use modpacker_analysis::{
     Checked, Error, Finding, Options, Place, Progress, Silent, Workspace, config,
 };
-use modpacker_core::fold;
+use modpacker_core::{fold, slashed};
 
 use crate::cache::Cache;
 use crate::destination::Destination;
@@ -94,8 +94,8 @@ pub(crate) fn only_workspace(
     if mods.len() > 1 {
         return Err(Error::Usage(format!(
             "`{}` holds several mods: name one of them, such as `{}`",
-            path.display(),
-            mods[0].unread().folder.display()
+            slashed(path),
+            slashed(&mods[0].unread().folder)
         )));
     }
     Ok(mods.remove(0))

@@ -1,6 +1,10 @@
 //! The commands agree with one another: in what they take, and in what they say.
 
-use crate::sandbox::{Run, Sandbox};
+use modpacker_analysis::{Purpose, Silent};
+use modpacker_diff::{NoteFormat, change_note, diff};
+use modpacker_pipeline::open_pair;
+
+use crate::sandbox::{Run, Sandbox, options};
 
 const GAME: &str = r#"
 title = "Pond"
@@ -288,6 +292,12 @@ fn no_change_note_and_no_patch_is_made_from_a_zip_that_lacks_the_records() {
         sandbox.run(command).exits(1).says("give the release's pack");
     }
     sandbox.run("diff old/Pond.pack Pond --format steam").exits(0).says("1 frog");
+
+    // The web page shows a note all the same, beside the advice to give the pack.
+    let (old, new) = (sandbox.path("old/Pond.zip"), sandbox.path("Pond"));
+    let (old, new) = open_pair(&old, &new, None, &options(Purpose::Check), &Silent).unwrap();
+    let note = change_note(&diff(&old.release, &new.release).unwrap(), NoteFormat::Text, None);
+    assert!(!note.contains("No changes"), "{note}");
 }
 
 #[test]

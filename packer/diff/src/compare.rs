@@ -18,7 +18,8 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
             "{why}, so only files are compared: to compare records, give the release's pack"
         );
         diff.notes.insert(0, note);
-        return Ok(Diff { game: new.manifest.game.clone(), records_compared: false, ..diff });
+        let game = new.manifest.game.clone();
+        return Ok(Diff { game, records_compared: false, has_only_new_version: false, ..diff });
     }
 
     let alike = [old.read_like(new), new.read_like(old)];

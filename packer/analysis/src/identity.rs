@@ -98,9 +98,7 @@ pub(crate) fn not_a_folder(vfs: &dyn Vfs, games: &Registry, file: &Path) -> Erro
                     .skip(1)
                     .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder })
             };
-            let is_root = |folder: &&Path| {
-                config::find(vfs, folder).is_some() && !config::is_repository(vfs, games, folder)
-            };
+            let is_root = |folder: &&Path| config::has_mod_config(vfs, games, folder);
             let folder = above().find(is_root).or(above().next()).unwrap_or(file);
             format!(
                 "`{shown}` is a file, and a mod is checked as a whole: name the mod's folder, such as `{}`",

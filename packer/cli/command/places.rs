@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use modpacker_analysis::game_file::is_pack;
 use modpacker_analysis::{Analysis, Error, Kind, Place, Purpose, Use, config, game_in};
 use modpacker_build::render::{path_from_here, printable};
 use modpacker_core::schema::{Role, Schema};
@@ -110,13 +111,12 @@ fn id_and_mod<'a>(
     };
 
     let path = Path::new(word);
-    let has_config = |folder| config::find(&DiskVfs, folder).is_some();
-    let is_release = is_in_zip(path) || word.ends_with(".pack") && path.is_file();
-    if is_release || path.is_dir() && has_config(path) {
+    let is_release = is_in_zip(path) || is_pack(&DiskVfs, path);
+    if is_release || path.is_dir() && config::find(&DiskVfs, path).is_some() {
         return read(None, path);
     }
 
-    let is_in_mod = has_config(here) && !config::is_repository(&DiskVfs, &options.games, here);
+    let is_in_mod = config::has_mod_config(&DiskVfs, &options.games, here);
     let may_be_path = path.is_dir() || word.contains(std::path::is_separator);
     if !may_be_path || is_in_mod && !path.starts_with("..") && path.is_relative() {
         return read(typed, here);

@@ -52,9 +52,8 @@ pub fn newest_kept(
 
     let mut kept = packs_in(&folder, "").collect::<Result<Vec<_>, _>>()?;
     let names = |kept: &[Kept]| BTreeSet::from_iter(kept.iter().map(|(it, _)| it.name.clone()));
-    let has_config =
-        config::find(&DiskVfs, here).is_some() && !config::is_repository(&DiskVfs, games, here);
-    let is_mod = has_config || is_among_mods(&workspace.unread().root);
+    let is_mod =
+        config::has_mod_config(&DiskVfs, games, here) || is_among_mods(&workspace.unread().root);
 
     if whose == ReleaseOf::ItsGame {
         kept.retain(|(_, pack)| !is_of_mod(pack));

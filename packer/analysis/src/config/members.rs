@@ -73,6 +73,11 @@ pub fn is_repository(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> bool {
     file::read(vfs, games, folder, "", &mut Vec::new()).members.is_some()
 }
 
+/// Whether `folder` has a config, and that is one mod's and not a repository's.
+pub fn has_mod_config(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> bool {
+    super::find(vfs, folder).is_some() && !is_repository(vfs, games, folder)
+}
+
 /// The config of the nearest repository above `root` that has it as a member. A member then
 /// builds alike whether it is named alone or through its repository.
 fn repository_of(

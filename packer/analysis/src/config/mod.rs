@@ -18,6 +18,6 @@ pub use self::keys::starter;
 pub(crate) use self::known::known_entries;
 pub use self::known::known_entry;
 pub(crate) use self::members::load;
-pub use self::members::{is_repository, members, names_a_game};
+pub use self::members::{has_mod_config, is_repository, members, names_a_game};
 pub use self::model::{Config, Dependency, Include, Level, NamedGame, Setting, Workshop};
 pub(crate) use self::reader::unknown;
